@@ -1,52 +1,35 @@
 """Checks on a claim and its table. A new check is one module and one line in `CHECKS`."""
 
 from collections.abc import Callable, Iterator
+from pkgutil import resolve_name
 from typing import get_args
 
-from bestofk.audits.checks import (
-    assumed_scale,
-    at_chance,
-    average_mismatch,
-    constant_predictor,
-    dominant_task,
-    duplicate_candidates,
-    fragile_winner,
-    guesses,
-    impossible_score,
-    incomplete_table,
-    n_unknown,
-    no_heldout,
-    noise_basis,
-    protocol,
-    reading_notes,
-    seed_noise,
-    stronger_rival,
-    task_wins,
-    tasks_selected,
-)
 from bestofk.audits.checks.subject import Subject
 from bestofk.audits.result import Finding, Severity
 
-CHECKS: tuple[Callable[[Subject], Iterator[Finding]], ...] = (
-    assumed_scale.check,
-    protocol.check,
-    tasks_selected.check,
-    no_heldout.check,
-    guesses.check,
-    stronger_rival.check,
-    n_unknown.check,
-    noise_basis.check,
-    seed_noise.check,
-    task_wins.check,
-    fragile_winner.check,
-    dominant_task.check,
-    average_mismatch.check,
-    impossible_score.check,
-    at_chance.check,
-    constant_predictor.check,
-    duplicate_candidates.check,
-    incomplete_table.check,
-    reading_notes.check,
+CHECKS: tuple[Callable[[Subject], Iterator[Finding]], ...] = tuple(
+    resolve_name(f"{__name__}.{check}")
+    for check in (
+        "assumed_scale:check",
+        "protocol:check",
+        "tasks_selected:check",
+        "no_heldout:check",
+        "guesses:check",
+        "stronger_rival:check",
+        "n_unknown:check",
+        "noise_basis:check",
+        "seed_noise:check",
+        "task_wins:check",
+        "fragile_winner:check",
+        "dominant_task:check",
+        "average_mismatch:check",
+        "impossible_score:check",
+        "at_chance:check",
+        "constant_predictor:check",
+        "duplicate_candidates:check",
+        "incomplete_table:check",
+        "reading_notes:check",
+    )
 )
 
 

@@ -1,27 +1,24 @@
 """What was sampled, and so which test applies. A new design is one module and one line here."""
 
-from bestofk.audits.designs import (
-    few_runs,
-    folds,
-    paired_items,
-    paired_runs,
-    shares,
-    standard_errors,
-    task_signs,
-)
+from pkgutil import resolve_name
+
 from bestofk.audits.designs.design import Description, Design
+from bestofk.audits.designs.task_signs import DESIGN as TASK_SIGNS
 from bestofk.audits.evidence.standard import Evidence
 
-# The first that applies is used.
-DESIGNS: tuple[Design, ...] = (
-    paired_items.DESIGN,
-    folds.DESIGN,
-    paired_runs.DESIGN,
-    few_runs.DESIGN,
-    shares.DESIGN,
-    standard_errors.DESIGN,
+# Each is a module with a `DESIGN`. The first that applies is used.
+DESIGNS: tuple[Design, ...] = tuple(
+    resolve_name(f"{__name__}.{module}:DESIGN")
+    for module in (
+        "paired_items",
+        "folds",
+        "paired_runs",
+        "few_runs",
+        "shares",
+        "standard_errors",
+    )
 )
-DESCRIPTIONS: tuple[Description, ...] = (*DESIGNS, task_signs.DESIGN)
+DESCRIPTIONS: tuple[Description, ...] = (*DESIGNS, TASK_SIGNS)
 
 
 def design_of(evidence: Evidence, *, measuring: bool = True) -> Design:
