@@ -1,8 +1,11 @@
 import json
+import shutil
 from dataclasses import dataclass
 
 import pytest
 from hypothesis import settings
+
+from bestofk.data.store import Workspace
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -25,10 +28,21 @@ def workspace_path(tmp_path, monkeypatch):
     return path
 
 
+@pytest.fixture(scope="session")
+def empty_store(tmp_path_factory):
+    workspace = Workspace(tmp_path_factory.mktemp("empty"))
+    with workspace.transaction():
+        return workspace.store_file
+
+
+@pytest.fixture(autouse=True)
+def new_stores_are_copies(empty_store, monkeypatch):
+    """Building a store takes longer than most tests do. `tests/store` builds its own."""
+    monkeypatch.setattr(Workspace, "_create", lambda new: shutil.copy(empty_store, new.store_file))
+
+
 @pytest.fixture
 def workspace(workspace_path):
-    from bestofk.data.store import Workspace
-
     return Workspace(workspace_path)
 
 

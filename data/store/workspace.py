@@ -4,7 +4,7 @@ import os
 import shutil
 import time
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -17,20 +17,13 @@ from filelock import FileLock, Timeout
 
 from bestofk.data.errors import StoreError
 from bestofk.data.store import migrations
+from bestofk.data.store.engine import attached
 
 __all__ = ["Connection", "Workspace"]
 
 # How long to queue behind other bestofk processes, and behind a program that takes no turn.
 QUEUE_SECONDS = 300.0
 FOREIGN_LOCK_SECONDS = 15.0
-
-_CONFIG: dict[str, str | bool | int | float | list[str]] = {
-    "autoinstall_known_extensions": False,
-    "autoload_known_extensions": False,
-    "storage_compatibility_version": "v1.4.0",
-    # Each thread reserves memory of its own, and more of them would not speed these queries.
-    "threads": min(os.cpu_count() or 1, 4),
-}
 
 
 @dataclass(frozen=True)
@@ -76,7 +69,7 @@ class Workspace:
         """All of the block's writes happen or none does. Keep it short, and never nest it.
 
         An open DuckDB file shuts out every other process, so each transaction takes its turn,
-        opens the file and closes it again.
+        attaches the file and lets go of it again.
         """
         try:
             with self._reading() if self.read_only else self._turn() as db:
@@ -103,13 +96,13 @@ class Workspace:
     def _turn(self) -> Iterator[Connection]:
         self.path.mkdir(parents=True, exist_ok=True)
         lock = FileLock(self.path / "bestofk.lock")
-        with lock.acquire(QUEUE_SECONDS, poll_interval=0.01), closing(self._open()) as db:
+        with lock.acquire(QUEUE_SECONDS, poll_interval=0.01), self._open() as db:
             yield db
 
     @contextmanager
     def _reading(self) -> Iterator[Connection]:
         """An older format cannot be upgraded in place, so a copy of it is."""
-        with closing(self._connect(read_only=True)) as db:
+        with self._connect(read_only=True) as db:
             if migrations.format_of(db, self.store_file) == migrations.FORMAT_VERSION:
                 yield db
                 return
@@ -117,20 +110,18 @@ class Workspace:
                 copy = Workspace(Path(folder))
                 for file in self.path.glob(f"{self.store_file.name}*"):
                     shutil.copyfile(file, copy.path / file.name)
-                copy._open().close()
-                with closing(copy._connect(read_only=True)) as upgraded:
+                with copy._open():
+                    pass
+                with copy._connect(read_only=True) as upgraded:
                     yield upgraded
 
-    def _open(self) -> Connection:
+    @contextmanager
+    def _open(self) -> Iterator[Connection]:
         if not self.exists:
             self._create()
-        db = self._connect()
-        try:
+        with self._connect() as db:
             migrations.upgrade(db, self.store_file)
-        except BaseException:
-            db.close()
-            raise
-        return db
+            yield db
 
     def _create(self) -> None:
         """Build the store aside and move it in, so that a crash leaves no half-made one."""
@@ -140,24 +131,27 @@ class Workspace:
         # The log of a store that is gone would be replayed into the new one. It may hold work.
         for log in self.path.glob(f"{self.store_file.name}.wal*"):
             log.rename(self.path / f"orphaned-{time.time_ns()}{log.suffix}")
-        with closing(duckdb.connect(draft, config=_CONFIG)) as db:
+        with attached(draft) as db:
             migrations.create(db)
         draft.replace(self.store_file)
 
-    def _connect(self, read_only: bool = False) -> Connection:
+    @contextmanager
+    def _connect(self, read_only: bool = False) -> Iterator[Connection]:
         retrying = tenacity.Retrying(
             retry=tenacity.retry_if_exception(_is_lock_conflict),
             stop=tenacity.stop_after_delay(FOREIGN_LOCK_SECONDS),
             wait=tenacity.wait_random(0.02, 0.07),
         )
-        try:
-            return retrying(duckdb.connect, self.store_file, read_only, config=_CONFIG)
-        except tenacity.RetryError:
-            raise StoreError(
-                f"{self.store_file} is held open by another program. Close it and retry."
-            ) from None
-        except duckdb.Error as error:
-            raise self._explain(error) from None
+        with ExitStack() as stack:
+            try:
+                db = retrying(lambda: stack.enter_context(attached(self.store_file, read_only)))
+            except tenacity.RetryError:
+                raise StoreError(
+                    f"{self.store_file} is held open by another program. Close it and retry."
+                ) from None
+            except duckdb.Error as error:
+                raise self._explain(error) from None
+            yield db
 
     def _explain(self, error: Exception) -> StoreError:
         text = str(error)
@@ -177,5 +171,5 @@ class Workspace:
 
 
 def _is_lock_conflict(error: BaseException) -> bool:
-    signs = ("Could not set lock", "being used by another process", "different configuration")
+    signs = ("Could not set lock", "being used by another process", "file handle conflict")
     return any(sign in str(error) for sign in signs)

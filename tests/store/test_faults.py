@@ -80,26 +80,28 @@ def test_a_full_disk_stores_nothing(cli, workspace, matrix):
     assert cli("ingest", matrix, "--items").status == 0
 
 
-WRITER = """
-import sys
+# The writers are forked from a program that has used a store, as a training script's workers are.
+WRITERS = """
+import multiprocessing, sys
 from bestofk.app.cli import run
-table, writer = sys.argv[1:]
-for number in range(3):
-    assert run(["audit", table, "--n", "1000", "--name", f"w{writer}-{number}"]) == 0
+audit = ["audit", sys.argv[1], "--n", "1000"]
+def write(writer):
+    return [run([*audit, "--name", f"w{writer}-{number}"]) for number in range(3)]
+assert run([*audit, "--workspace", sys.argv[2]]) == 0
+with multiprocessing.get_context("fork").Pool(8) as pool:
+    assert pool.map(write, range(8), chunksize=1) == [[0, 0, 0]] * 8
 """
 
 
 def test_eight_writers_and_an_open_dashboard_lose_nothing(cli, workspace, tmp_path):
     table = tmp_path / "board.csv"
     table.write_text(CLEAN)
-    writers = [
-        subprocess.Popen([sys.executable, "-c", WRITER, table, str(n)], stdout=subprocess.DEVNULL)
-        for n in range(8)
-    ]
+    command = [sys.executable, "-c", WRITERS, table, tmp_path / "another"]
     with serving(workspace) as address, httpx.Client(timeout=120, trust_env=False) as client:
-        while any(writer.poll() is None for writer in writers):
+        writers = subprocess.Popen(command, stdout=subprocess.DEVNULL)
+        while writers.poll() is None:
             client.get(f"{address}/download/claims.csv").raise_for_status()
-    assert [writer.returncode for writer in writers] == [0] * 8
+    assert writers.returncode == 0
     stored = {one["claim"] for one in cli("list", "--json").json}
     assert {f"w{writer}-{number}" for writer in range(8) for number in range(3)} <= stored
 

@@ -234,3 +234,36 @@ def test_a_check_of_a_mistyped_workspace_fails_and_creates_nothing(cli, workspac
 def test_looking_into_a_mistyped_workspace_says_so_and_creates_nothing(cli, workspace, command):
     assert "There is no workspace at" in cli(*command.split()).err
     assert not workspace.path.exists()
+
+
+def test_a_store_that_this_program_holds_open_is_not_called_damaged(workspace, monkeypatch):
+    monkeypatch.setattr("bestofk.data.store.workspace.FOREIGN_LOCK_SECONDS", 0)
+    before = stored_rows(workspace)
+    with duckdb.connect(workspace.store_file), pytest.raises(StoreError, match="held open"):
+        stored_rows(workspace)
+    assert stored_rows(workspace) == before
+
+
+def test_readers_of_a_read_only_store_do_not_shut_each_other_out(workspace, monkeypatch):
+    monkeypatch.setattr("bestofk.data.store.workspace.FOREIGN_LOCK_SECONDS", 0)
+    before = stored_rows(workspace)
+    monkeypatch.setattr(type(workspace), "read_only", True)
+    with workspace.transaction():
+        assert stored_rows(workspace) == before
+
+
+def test_a_store_is_whole_and_free_between_transactions(workspace, tmp_path):
+    with workspace.transaction() as db:
+        save_results(db, RESULTS)
+    assert not list(workspace.path.glob("*.wal"))
+    with duckdb.connect(workspace.store_file) as db:
+        assert len(db.table("scores").fetchall()) == len(NAMES)
+
+
+def test_a_query_that_spills_to_disk_does_not_affect_the_next(workspace):
+    with workspace.transaction() as db:
+        db.execute("SET memory_limit = '30MB'; SET threads = 1")
+        db.execute("CREATE TEMP TABLE big AS SELECT hash(range) FROM range(5000000)")
+        assert list(workspace.path.glob("*.tmp/*"))
+    with workspace.transaction() as db:
+        assert db.execute("SELECT current_setting('memory_limit') LIKE '%GiB'").fetchone()[0]
