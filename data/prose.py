@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from bestofk.data.markup import plain
 from bestofk.data.names import fold
+from bestofk.data.pages import Grid, Passage
 from bestofk.data.vocabulary.benchmarks import unexplained
 
 NUMBER_WORDS = {
@@ -35,6 +36,7 @@ def sentences(text: str) -> tuple[str, ...]:
     return (*found, text[start:].strip())
 
 
+@lru_cache(maxsize=4096)
 def tables_cited(text: str) -> tuple[str, ...]:
     """The printed numbers in `Table 2` and `Tables 3-5 and A1`."""
     numbers: list[str] = []
@@ -43,6 +45,11 @@ def tables_cited(text: str) -> tuple[str, ...]:
             numbers += map(str, range(int(first), int(last)))
         numbers += re.findall(r"[A-Z]\.?\d+|\d+|[IVX]+", listed)
     return tuple(dict.fromkeys(numbers))
+
+
+def texts_about(grid: Grid, passages: Iterable[Passage]) -> list[str]:
+    """A table's caption, and the paragraphs that refer to it."""
+    return [grid.caption, *(one.text for one in passages if grid.label in tables_cited(one.text))]
 
 
 @lru_cache(maxsize=4096)

@@ -22,9 +22,10 @@ from bestofk.audits.papers.sides import (
     rows_on,
     weigh_sides,
 )
-from bestofk.audits.papers.signs import own_scores, texts_about
+from bestofk.audits.papers.signs import own_scores
 from bestofk.data.pages import Grid
 from bestofk.data.papers import Paper, PaperTable, TableCorrections
+from bestofk.data.prose import texts_about
 from bestofk.data.records import Results
 from bestofk.data.vocabulary.benchmarks import find_benchmark
 
@@ -81,7 +82,7 @@ def _read(paper: Paper, table: PaperTable, results: Results) -> _Table:
     columns = score_columns(results.tasks, rows, about, corrections.lower_is_better)
     in_doubt = any(one.close_call and one.flag not in _NOT_OF_LAYOUT for one in results.guesses)
     abstract = [one.text for one in paper.passages if one.kind == "abstract"]
-    texts = [grid.caption, *texts_about(paper, grid.label), *abstract]
+    texts = [*texts_about(grid, paper.passages), *abstract]
     return _Table(table.key, grid, texts, corrections, rows, columns, not in_doubt)
 
 

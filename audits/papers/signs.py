@@ -7,8 +7,6 @@ from functools import lru_cache
 
 from bestofk.audits.papers.cues import cue, says
 from bestofk.audits.papers.terms import looks_coined
-from bestofk.data.papers import Paper
-from bestofk.data.prose import tables_cited
 
 # The characters on either side of a name that are read with it, and what may lead up to it.
 CONTEXT = 70
@@ -115,12 +113,6 @@ def _sign_before(before: str) -> Sign | None:
         if cue(name, OPENING).search(before):
             return sign
     return None
-
-
-def texts_about(paper: Paper, number: str) -> list[str]:
-    """The paragraphs that refer to a table."""
-    citing = (one.text for one in paper.passages if "able" in one.text or "Tab" in one.text)
-    return [text for text in citing if number in tables_cited(text)]
 
 
 def own_scores(texts: Iterable[str]) -> set[float]:

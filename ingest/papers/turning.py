@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from bestofk.data.markup import plain
 from bestofk.data.pages import Grid, Page
-from bestofk.data.prose import sentences, tables_cited
+from bestofk.data.prose import sentences, texts_about
 from bestofk.data.records import Results
 from bestofk.data.vocabulary.benchmarks import find_benchmark
 from bestofk.data.vocabulary.metrics import metric_kind
@@ -50,8 +50,7 @@ def _most_praised(page: Page) -> list[str]:
 
 def contested_headers(page: Page, grid: Grid, results: Results) -> list[str]:
     """The headers that the text about a table says win or lose, if it says so of no row."""
-    about = (one.text for one in page.passages if "Tab" in one.text)
-    texts = [grid.caption, *(text for text in about if grid.label in tables_cited(text))]
+    texts = texts_about(grid, page.passages)
     said = " ".join(" ".join(found) for text in texts for found in _CONTEST.findall(text))
 
     def contested(labels: Iterable[str]) -> list[str]:
