@@ -11,7 +11,8 @@ from dateutil import parser
 
 from bestofk.data.errors import name_some
 
-_DAY_AND_MONTH = re.compile(r"(\d\d?)([./-]) ?(\d\d?)\2 ?(?:\d{4}|(?<!-)\d\d)\b")
+_WEEKDAY = r"(?i:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? )?"
+_DAY_AND_MONTH = re.compile(_WEEKDAY + r"(\d\d?)([./-]) ?(\d\d?)\2 ?(?:\d{4}|(?<!-)\d\d)\b")
 _SPELLED_OUT = re.compile(r"\d{4}\D|.*[a-z]{3}", re.IGNORECASE)
 _SPREADSHEET_EPOCH = datetime(1899, 12, 30)
 

@@ -13,11 +13,8 @@ from bestofk.data.pages import Grid, Span
 from bestofk.data.records import CellPlace
 from bestofk.data.vocabulary import words
 from bestofk.ingest.cells import TRUTH, holds_numbers, is_missing, is_number
-from bestofk.ingest.sources.document import Document
-from bestofk.ingest.sources.text import peek
 
 _LONGEST_PREAMBLE = 30
-_LONGEST_OPENING = 1 << 21
 _LABEL = re.compile(
     r"\W*(?:(?i:supplementary|extended data|appendix) )?(?i:tab(?:le|\.)) ?"
     r"((?:[A-Z]{1,2}[.-]?)?\d{1,4}(?:[.-]\d{1,3})*|[IVXL]+\b|[A-Z](?=[:.]))"
@@ -167,8 +164,3 @@ def _without_empty_rows(grid: Grid) -> Grid:
 def cell_limit(options: ReadOptions) -> int:
     """Per-item scores that come through a grid may be more than a table's."""
     return 4 * limits.MAX_TABLE_CELLS if options.items else limits.MAX_TABLE_CELLS
-
-
-def opening(document: Document) -> str:
-    """As much of the text as it takes to find a paper's first table."""
-    return peek(document.content, document.encoding, _LONGEST_OPENING)

@@ -3,11 +3,11 @@
 import csv
 import io
 import re
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 from itertools import chain, islice
+from statistics import mode
 
 from bestofk.data import limits
 from bestofk.data.errors import InputError
@@ -41,34 +41,38 @@ def _sample(document: Document) -> str:
     return text[: max(text.rfind("\n"), text.rfind("\r")) + 1] or text
 
 
-def _fit(sample: str, delimiter: str) -> float:
-    """The share of rows that a delimiter splits evenly; 0 if it hardly splits any."""
-    if delimiter not in sample:
-        return 0
+def _split(sample: str, delimiter: str) -> list[list[str]]:
+    """The first rows as a delimiter parts them; none if it hardly parts any."""
     reader = csv.reader(io.StringIO(sample, newline=""), delimiter=delimiter, skipinitialspace=True)
     try:
-        rows = list(islice(filter(None, reader), _SAMPLE_ROWS))
+        rows = list(islice(filter(None, reader), _SAMPLE_ROWS)) if delimiter in sample else []
     except csv.Error:
-        return 0
-    split = [row for row in rows if len(row) > 1]
-    if len(split) < min(2, len(rows)) or len(split) < len(rows) / 4 or not split:
-        return 0
-    # Pasted text with decimal commas splits into pieces such as "70 60" or "GPT 92".
-    glued = sum(bool(re.search(r"\d \d+$|\d\.\d+ +\d+\.\d", text)) for text in split[-1][:50])
-    no_header = (
-        len(rows[0]) == 1 and re.search(r"\s\d+$", split[0][0]) and split[0][1][:1].isdigit()
-    )
-    if delimiter == "," and (no_header or glued > len(split[-1][:50]) / 3):
-        return 0
-    width, count = Counter(map(len, split)).most_common(1)[0]
-    return (count + (len(split[0]) == width) / 2) / len(rows)
+        return []
+    parted = sum(len(row) > 1 for row in rows)
+    return rows if parted >= max(min(2, len(rows)), len(rows) / 4) else []
+
+
+def _evenness(rows: list[list[str]]) -> float:
+    """The share of rows that have the usual width. The header counts for half a row more."""
+    widths = [len(row) for row in rows if len(row) > 1]
+    usual = mode(widths)
+    return (widths.count(usual) + (widths[0] == usual) / 2) / len(rows)
+
+
+def _is_pasted(rows: list[list[str]]) -> bool:
+    """Text with decimal commas splits at them into pieces such as `70 60` or `GPT 92`."""
+    parted = [row for row in rows if len(row) > 1]
+    first, last = parted[0], parted[-1][:50]
+    glued = sum(bool(re.search(r"\d \d+$|\d\.\d+ +\d+\.\d", text)) for text in last)
+    lacks_header = len(rows[0]) == 1 and re.search(r"\s\d+$", first[0]) and first[1][:1].isdigit()
+    return bool(lacks_header) or glued > len(last) / 3
 
 
 def find_delimiter(document: Document) -> str | None:
-    """None for text that is no CSV.
+    """The sign that parts the rows most evenly; None for text that is no CSV.
 
-    csv.Sniffer gives up on titles and ragged rows, and CleverCSV splits pasted text at the comma
-    of "(Devlin et al., 2019)" or of "78,3".
+    csv.Sniffer, CleverCSV and DuckDB each go wrong where titles or notes hold a delimiter, or a
+    tabbed file has commas in its names and decimals.
     """
     sample = _sample(document)
     if declared := _DECLARED.match(sample):
@@ -77,8 +81,10 @@ def find_delimiter(document: Document) -> str | None:
     one_a_line = len(lines) > 2 and len(lines) == len(sample.strip().splitlines())
     if one_a_line and "," not in lines[0] and all(map(is_number, lines[1:])):
         return ";"  # One column, perhaps with decimal commas.
-    fit, _, delimiter = max((_fit(sample, mark), rank, mark) for rank, mark in enumerate("|,;\t"))
-    return delimiter if fit else None
+    splits = {sign: rows for sign in "\t;,|" if (rows := _split(sample, sign))}
+    if "," in splits and _is_pasted(splits[","]):
+        del splits[","]
+    return max(splits, key=lambda sign: _evenness(splits[sign]), default=None)
 
 
 def read_records(document: Document, delimiter: str) -> Iterator[NumberedRow]:
@@ -120,8 +126,7 @@ def read_rows(
     records = read_records(document, delimiter)
     top = list(islice(records, _SAMPLE_ROWS))
     titles = count_titles([row for _, row in top])
-    widths = Counter(len(row) for _, row in top[titles:] if len(row) > 1)
-    usual = widths.most_common(1)[0][0] if widths else 1
+    usual = mode([len(row) for _, row in top[titles:] if len(row) > 1] or [1])
     # A title may hold the delimiter: the header is then the first full row, if it is all words.
     for index, (_, row) in enumerate(top[titles:], titles):
         if len(row) >= usual:

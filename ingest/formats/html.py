@@ -7,7 +7,7 @@ from typing import Any
 from bestofk.data.errors import InputError
 from bestofk.data.options import ReadOptions
 from bestofk.data.pages import Grid, Page, PassageKind
-from bestofk.ingest.formats.building import numbered, opening, picture_fault, printed_label
+from bestofk.ingest.formats.building import numbered, picture_fault, printed_label
 from bestofk.ingest.formats.container import TableFormat
 from bestofk.ingest.formats.html_tables import (
     is_captioned,
@@ -18,11 +18,9 @@ from bestofk.ingest.formats.html_tables import (
 )
 from bestofk.ingest.formats.html_text import has_class, inline_text, is_hidden, parse_html
 from bestofk.ingest.formats.prose import Prose, as_prose
+from bestofk.ingest.formats.signatures import is_html
 from bestofk.ingest.sources.document import Document
 
-PIPE_RULE = re.compile(r"^(?=[^\n]*\|)(?=[^\n]*-)[ \t>|:+-]{3,}\r?$", re.MULTILINE)
-_PAGE = re.compile(r"\s*(?:<\?xml|<!doctype html|<(?:html|head|body|meta|table)\b)", re.IGNORECASE)
-_TABLE_LINE = re.compile(r"^[ \t]*(?:<[^<>\n]{1,200}>[^<>\n]{0,200}){0,20}<table[\s>]", re.I | re.M)
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _BLOCKS = frozenset(
     {"article", "aside", "blockquote", "body", "center", "dd", "details", "div", "dl", "dt"}
@@ -35,11 +33,6 @@ _KINDS: dict[str, PassageKind] = {
     "abstract": "abstract",
     "ltx_bibliography": "reference",
 }
-
-
-def _matches(document: Document) -> bool:
-    text = opening(document)
-    return bool(_PAGE.match(text) or (_TABLE_LINE.search(text) and not PIPE_RULE.search(text)))
 
 
 @dataclass
@@ -167,4 +160,4 @@ def _grids(document: Document, options: ReadOptions) -> list[Grid]:
     )
 
 
-HTML = TableFormat("html", _matches, _grids, _page)
+HTML = TableFormat("html", is_html, _grids, _page)

@@ -6,21 +6,10 @@ from typing import Any
 from bestofk.data.errors import InputError
 from bestofk.data.options import ReadOptions
 from bestofk.data.pages import Grid
-from bestofk.ingest.formats.building import opening
 from bestofk.ingest.formats.container import TableFormat
 from bestofk.ingest.formats.records import parse_json, record_rows
+from bestofk.ingest.formats.signatures import is_jsonl
 from bestofk.ingest.sources.document import Document
-
-
-def _matches(document: Document) -> bool:
-    text = re.sub(r"\A\s*(?:(?:#|//).*\n\s*)*", "", opening(document))
-    if not re.match(r'\{ *"', text):
-        return False
-    first, _, rest = text.replace("\r", "\n").partition("\n")
-    if not first.rstrip().endswith("}"):
-        return False
-    # A single line is JSON too, and is one record only where the file's name says so.
-    return rest.lstrip().startswith("{") or document.name.lower().endswith((".jsonl", ".ndjson"))
 
 
 def _records(document: Document) -> dict[int, dict[str, Any]]:
@@ -48,4 +37,4 @@ def _grids(document: Document, options: ReadOptions) -> list[Grid]:
     return [Grid("jsonl", document.origin, rows, lines=lines)]
 
 
-JSONL = TableFormat("jsonl", _matches, _grids)
+JSONL = TableFormat("jsonl", is_jsonl, _grids)

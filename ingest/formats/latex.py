@@ -1,6 +1,5 @@
 """LaTeX as a page: a whole paper with the files that it includes, one table, or bare rows."""
 
-import re
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,36 +8,18 @@ from bestofk.data.markup import without_bold
 from bestofk.data.options import ReadOptions
 from bestofk.data.pages import Grid, Page
 from bestofk.data.records import Guess
-from bestofk.ingest.formats.building import numbered, opening, picture_fault
+from bestofk.ingest.formats.building import numbered, picture_fault
 from bestofk.ingest.formats.container import TableFormat
 from bestofk.ingest.formats.prose import Prose, as_prose
+from bestofk.ingest.formats.signatures import TABULAR_EDGE, is_latex
 from bestofk.ingest.formats.tex import tree
 from bestofk.ingest.formats.tex.macros import Expander
 from bestofk.ingest.formats.tex.outline import Outline
 from bestofk.ingest.formats.tex.parts import Appendix, Caption, Tabular, Words
-from bestofk.ingest.formats.tex.tabular import TABULAR, tabular_grid
+from bestofk.ingest.formats.tex.tabular import tabular_grid
 from bestofk.ingest.formats.tex.text import cell_text, paragraph_text, undefined_macros
 from bestofk.ingest.sources.document import Document
-from bestofk.ingest.sources.latex_files import PACKED, LatexFiles
-
-_BEGIN = re.compile(rf"\\(?:begin|end) ?\{{(?:{TABULAR.pattern})\}}")
-_DOCUMENT = re.compile(r"(?:\s|%[^\n]*\n)*+\\(?!begin ?\{tab)")
-_BARE_ROW = re.compile(r"&.{0,2000}\\\\ *(?:\\[a-z]+)?\s*$")
-
-
-def is_latex_document(document: Document) -> bool:
-    """Whether this is a whole document, whatever listings of other formats it holds."""
-    text = opening(document)
-    starts = _DOCUMENT.match(text) and re.search(r"\\documentclass|\\begin\{document\}", text)
-    return bool(starts) or text.startswith(PACKED)
-
-
-def _matches(document: Document) -> bool:
-    text = opening(document)
-    if _BEGIN.search(text) or re.search(r"^\s*\\documentclass", text[:20_000], re.MULTILINE):
-        return True
-    rows = sum(bool(_BARE_ROW.search(line[-2000:])) for line in text[:20_000].splitlines())
-    return rows > 1 or is_latex_document(document)
+from bestofk.ingest.sources.latex_files import LatexFiles
 
 
 def with_included_files(document: Document, root: Path | None = None) -> Document:
@@ -62,7 +43,7 @@ class _Printer:
         tokens = set(tree.tokens(nodes))
         # Tables that were cut out of a paper have lost their numbers.
         self._is_whole = not tokens.isdisjoint(("\\begin{document}", "\\documentclass"))
-        if "&" in nodes and not self._is_whole and not any(map(_BEGIN.match, tokens)):
+        if "&" in nodes and not self._is_whole and not any(map(TABULAR_EDGE.match, tokens)):
             self.outline.parts = [Tabular("", nodes)]
 
     def page(self) -> Page:
@@ -149,4 +130,4 @@ def _grids(document: Document, options: ReadOptions) -> list[Grid]:
     return grids
 
 
-LATEX = TableFormat("latex", _matches, _grids, _page)
+LATEX = TableFormat("latex", is_latex, _grids, _page)

@@ -7,14 +7,15 @@ from dataclasses import dataclass, replace
 from bestofk.data.errors import InputError
 from bestofk.data.options import ReadOptions
 from bestofk.data.pages import Grid, Page
-from bestofk.ingest.formats.building import numbered, opening, printed_label
+from bestofk.ingest.formats.building import numbered, printed_label
 from bestofk.ingest.formats.console import console_grids, without_colour
 from bestofk.ingest.formats.container import TableFormat
 from bestofk.ingest.formats.delimited import CSV, TSV
-from bestofk.ingest.formats.html import PIPE_RULE, html_page
+from bestofk.ingest.formats.html import html_page
 from bestofk.ingest.formats.pasted import TEXT
 from bestofk.ingest.formats.pipes import markdown_parser, markdown_text, pipe_grids
 from bestofk.ingest.formats.prose import Prose, as_prose
+from bestofk.ingest.formats.signatures import is_markdown
 from bestofk.ingest.sources.document import Document
 
 _FRONT_MATTER = re.compile(r"\A---\n(?:\w[\w-]*:.*\n(?:[ -] .*\n)*)+---\n")
@@ -30,16 +31,6 @@ class _Block:
     text: str = ""
     level: int = 0
     grid: Grid | None = None
-
-
-def _matches(document: Document) -> bool:
-    text = without_colour(opening(document))
-    piped = re.findall(r"^ *[|│┃].*[|│┃] *\r?$|^[^|\n]+\|[^|:\n]+: +\d.*\|", text[:20_000], re.M)
-    is_document = re.search("^#+ ", text, re.MULTILINE) and "\n```" in text
-    is_named = document.name.lower().endswith((".md", ".markdown")) and "# " in text
-    return len(piped) > 1 or bool(
-        is_document or is_named or ("|" in text and PIPE_RULE.search(text))
-    )
 
 
 def _blank(found: re.Match[str]) -> str:
@@ -138,4 +129,4 @@ def _grids(document: Document, options: ReadOptions) -> list[Grid]:
     return TEXT.grids(document, options)
 
 
-MARKDOWN = TableFormat("markdown", _matches, _grids, _page)
+MARKDOWN = TableFormat("markdown", is_markdown, _grids, _page)

@@ -7,6 +7,7 @@ from bestofk.data.pages import Grid
 from bestofk.ingest.database import opened
 from bestofk.ingest.formats.building import cell_limit
 from bestofk.ingest.formats.container import TableFormat
+from bestofk.ingest.formats.signatures import is_parquet
 from bestofk.ingest.sources.document import Document
 
 
@@ -37,4 +38,4 @@ def _grids(document: Document, options: ReadOptions) -> list[Grid]:
     return [Grid("parquet", document.origin, read_rows(document, most_cells=cell_limit(options)))]
 
 
-PARQUET = TableFormat("parquet", lambda document: document.content.startswith(b"PAR1"), _grids)
+PARQUET = TableFormat("parquet", is_parquet, _grids)

@@ -12,14 +12,14 @@ from bestofk.data.pages import Grid
 from bestofk.data.vocabulary import words
 from bestofk.data.vocabulary.benchmarks import find_benchmark
 from bestofk.ingest.cells import any_cell, holds_numbers, is_printed_score
-from bestofk.ingest.formats.building import could_hold_results, numbered, opening
+from bestofk.ingest.formats.building import could_hold_results, numbered
 from bestofk.ingest.formats.console import console_grids
 from bestofk.ingest.formats.container import TableFormat
 from bestofk.ingest.formats.keyed import keyed_grids, listed_grids
-from bestofk.ingest.formats.list_tables import LIST_TABLE, list_grids
+from bestofk.ingest.formats.list_tables import list_grids
 from bestofk.ingest.formats.pasted_lines import TextLine, data_blocks, text_lines
+from bestofk.ingest.formats.signatures import is_keyed_text
 from bestofk.ingest.sources.document import Document
-from bestofk.ingest.sources.text import peek
 
 _TWO_WORDS = re.compile(
     r"std (?:err|error|dev)|(?:win|error|success|learning) rate|(?:model|batch) size|exact match"
@@ -165,14 +165,5 @@ def _grids(document: Document, options: ReadOptions) -> list[Grid]:
     )
 
 
-def _is_keyed(document: Document) -> bool:
-    if LIST_TABLE.search(opening(document)):
-        return True
-    lines = peek(document.content, document.encoding, 4096).splitlines()
-    keyed = sum(len(grid.rows) - 1 for grid in keyed_grids(lines, document.origin))
-    return keyed > sum(bool(re.search(r"\d", line)) for line in lines) / 2
-
-
-# Commas in keyed lines or round a list table would pass for a CSV's.
-KEYED_TEXT = TableFormat("text", _is_keyed, _grids)
+KEYED_TEXT = TableFormat("text", is_keyed_text, _grids)
 TEXT = TableFormat("text", lambda document: True, _grids)

@@ -1,6 +1,5 @@
 """Records as rows, for JSON, JSON Lines and YAML."""
 
-import json
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -15,11 +14,10 @@ from bestofk.data.vocabulary.benchmarks import find_benchmark
 from bestofk.data.vocabulary.metrics import metric_kind
 from bestofk.ingest.cells import any_cell, is_number
 from bestofk.ingest.formats.building import cell_limit
+from bestofk.ingest.sources.document import load_json
 
 _Path = tuple[str, ...]
 _WRAPPER = re.compile(r"results?|scores?|metrics?|responses?|tasks|benchmarks|items|values|data")
-
-
 _STEPS = re.compile(r"xs?|(?:global )?(?:step|epoch|iteration|frame|time)s?")
 _MOST_FIELDS = 200
 
@@ -36,21 +34,15 @@ def unique_keys(pairs: list[tuple[str, Any]], origin: str) -> dict[str, Any]:
 
 
 def parse_json(text: str, origin: str, first_line: int = 1) -> Any:
-    try:
-        return json.loads(
-            text,
-            parse_float=Number,
-            parse_int=Number,
-            parse_constant=Number,
-            object_pairs_hook=lambda pairs: unique_keys(pairs, origin),
-        )
-    except json.JSONDecodeError as error:
-        line = first_line + error.lineno - 1
-        raise InputError(
-            f"{origin}, line {line}: malformed or cut-off JSON ({error.msg})."
-        ) from None
-    except RecursionError:
-        raise InputError(f"{origin}: the JSON is nested too deeply.") from None
+    return load_json(
+        text,
+        origin,
+        first_line,
+        parse_float=Number,
+        parse_int=Number,
+        parse_constant=Number,
+        object_pairs_hook=lambda pairs: unique_keys(pairs, origin),
+    )
 
 
 def cell_text(value: Any) -> str:

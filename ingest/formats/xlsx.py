@@ -17,15 +17,12 @@ from bestofk.data.records import Guess
 from bestofk.ingest.cells import is_number
 from bestofk.ingest.formats.building import numbered, padded, trimmed
 from bestofk.ingest.formats.container import TableFormat
+from bestofk.ingest.formats.signatures import is_xlsx
 from bestofk.ingest.sources import archives
 from bestofk.ingest.sources.document import Document
 
 _HIDDEN = re.compile(r'<(?:\w+:)?(?:row|col) [^<>]*?\bhidden="(?:1|true)"[^<>]*')
 _ATTRIBUTE = re.compile(r' (r|min|max)="(\d+)"')
-
-
-def _matches(document: Document) -> bool:
-    return archives.is_zip(document) and b"xl/workbook" in document.content
 
 
 def _number(value: float, number_format: str) -> str:
@@ -141,4 +138,4 @@ def _grids(document: Document, options: ReadOptions) -> list[Grid]:
     return numbered(grids, options) or [grid for grid in grids if grid.rows][:1]
 
 
-XLSX = TableFormat("xlsx", _matches, _grids)
+XLSX = TableFormat("xlsx", is_xlsx, _grids)

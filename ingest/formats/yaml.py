@@ -1,6 +1,5 @@
 """YAML, which holds the same shapes of data as JSON."""
 
-import re
 from typing import Any
 
 from bestofk.data import limits
@@ -10,20 +9,8 @@ from bestofk.data.pages import Grid
 from bestofk.ingest.formats.container import TableFormat
 from bestofk.ingest.formats.nested import nested_grids
 from bestofk.ingest.formats.records import Number, unique_keys
+from bestofk.ingest.formats.signatures import is_yaml
 from bestofk.ingest.sources.document import Document
-from bestofk.ingest.sources.text import peek
-
-_ENTRY = re.compile(r" *(?:- +)?[^\s|,;][^:|\t]*:(?: |$)| +- \S")
-_NESTS = re.compile(r"^- [^:\n]+: .*\n +\S|^\S[^:\n]*: *\r?\n(?: +|- )\S", re.MULTILINE)
-
-
-def _matches(document: Document) -> bool:
-    text = peek(document.content, document.encoding, 4096)
-    if text and document.name.lower().endswith((".yml", ".yaml")):
-        return True
-    lines = [line for line in text.splitlines() if line.strip("- ") and not line.startswith("#")]
-    entries = sum(bool(_ENTRY.match(line)) for line in lines)
-    return bool(_NESTS.search(text)) and entries > 0.9 * len(lines)
 
 
 def parse_yaml(text: str, origin: str) -> Any:
@@ -67,4 +54,4 @@ def _grids(document: Document, options: ReadOptions) -> list[Grid]:
     return nested_grids(data, "yaml", document.origin, options)
 
 
-YAML = TableFormat("yaml", _matches, _grids)
+YAML = TableFormat("yaml", is_yaml, _grids)

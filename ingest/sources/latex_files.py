@@ -19,6 +19,7 @@ _PACKED_FILE = re.compile(rf"{re.escape(PACKED)}\{{([^\n]*)\}}\n(.*?)\n{re.escap
 _ENDINGS = (".tex", ".ltx", ".sty", ".bbl", ".txt", ".tab", ".table", ".inc", ".def")
 _STARTS = re.compile(r"^[^%\n]*\\(?:document(?:class|style)|begin ?\{document\})", re.MULTILINE)
 _PART = re.compile(r"^[^%\n]*\\documentclass(?:\[[^\]]*\])?\{(?:subfiles|standalone)\}", re.M)
+_COMMENT = re.compile(rb"%(?<!\\%).*")
 _BIBLIOGRAPHY = "bibliography.bbl"
 
 
@@ -122,7 +123,7 @@ def _main_file(files: Mapping[str, bytes]) -> str | None:
     if named := [name for name in named if name.lower().endswith(".tex")]:
         return named[0]
     sources = {
-        name: re.sub(rb"(?<!\\)%.*", b"", content)
+        name: _COMMENT.sub(b"", content)
         for name, content in files.items()
         if name.lower().endswith(".tex") and uses.get(name) != "ignore" and "__MACOSX" not in name
     }
@@ -165,7 +166,9 @@ def _is_inside(path: Path, root: Path) -> bool:
 
 
 def _text(document: Document) -> str:
-    """A stray byte, as old comments and bibliographies have, costs one character."""
-    text = document.content.decode(find_encoding(document.content), "replace")
+    """A stray byte, as old comments have, costs one character."""
+    printed = _COMMENT.sub(b"", document.content)
+    encoding = find_encoding(document.content if printed.isascii() else printed)
+    text = document.content.decode(encoding, "replace")
     text = document.text if document.encoding else text.removeprefix("\ufeff")
     return text.replace("\r\n", "\n").replace("\r", "\n").replace("\0", "")

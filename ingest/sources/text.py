@@ -1,48 +1,38 @@
 """Bytes to text, in the encodings that editors and spreadsheets write."""
 
+import codecs
+import json
 import re
-from functools import lru_cache
+
+import chardetng_py
 
 from bestofk.data.errors import InputError
 
-_WIDE = ["utf_32", "utf_16", "utf_16_le", "utf_16_be"]
-# A few accents fit many code pages equally well, so the commoner of these is taken.
-_CODE_PAGES = [
-    "cp1252", "cp1250", "cp1251", "cp932", "gb18030", "cp949", "big5", "cp1253", "cp1254", "koi8_r",
-]  # fmt: skip
+# chardetng's names for what spreadsheets write. Its rarer answers are mostly cp1252 mistaken.
+_CODE_PAGES = {
+    "windows-1250": "cp1250", "windows-1251": "cp1251", "ISO-8859-5": "cp1251", "KOI8-U": "koi8-u",
+    "windows-1253": "cp1253", "ISO-8859-7": "cp1253", "windows-1254": "cp1254",
+    "Shift_JIS": "cp932", "gb18030": "gb18030", "EUC-KR": "cp949", "Big5": "cp950",
+}  # fmt: skip
 _SAMPLE_BYTES = 1 << 16
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
 
 
 def find_encoding(content: bytes) -> str:
-    """UTF-8, unless the bytes hold zeros or are mostly invalid in it, as a damaged file is not."""
-    text = "" if content.isascii() else content.decode("utf-8", "replace")
-    invalid = text.count("\ufffd")
-    valid = len(text) - len(text.encode("ascii", "ignore")) - invalid
-    if b"\0" in content[:512]:
-        return _likeliest(content, _WIDE)
-    if invalid <= valid:
-        return "utf-8"
-    # Rows of figures would drown a few accents: among them, Müller passes for Chinese.
-    accented = b"\n".join(line for line in content.splitlines() if not line.isascii())
-    return _likeliest(accented, _CODE_PAGES)
-
-
-def _likeliest(sample: bytes, encodings: list[str]) -> str:
-    from charset_normalizer import from_bytes
-
-    fits = [
-        (round(match.chaos, 2), encodings.index(name))
-        for match in from_bytes(sample, cp_isolation=encodings)
-        for name in match.could_be_from_charset
-    ]
-    return encodings[min(fits)[1]].replace("_", "-") if fits else "utf-8"
+    """UTF-8, 16 or 32 if the bytes are valid in it, though cut off; else chardetng's code page."""
+    try:
+        codecs.getincrementaldecoder(unicode := json.detect_encoding(content))().decode(content)
+        return unicode
+    except UnicodeError:
+        # Among bare figures, ± and µ would pass for letters. A Western domain rules that out.
+        domain = b"fr" if re.search(rb"[\xb1\xb5]", content) else None
+        return _CODE_PAGES.get(chardetng_py.detect(content, tld=domain), "cp1252")
 
 
 def decode(content: bytes, place: str, encoding: str) -> str:
     """The text without its byte order mark. Binary data and damaged text are refused."""
     try:
-        if _is_binary(content[:_SAMPLE_BYTES].decode(encoding, "replace")):
+        if _is_binary(content[:_SAMPLE_BYTES], encoding):
             raise InputError(f"{place}: this is binary data in no format that bestofk reads.")
         text = content.decode(encoding)
     except LookupError:
@@ -65,17 +55,14 @@ def decode(content: bytes, place: str, encoding: str) -> str:
 
 def peek(content: bytes, encoding: str | None = None, size: int = _SAMPLE_BYTES) -> str:
     """The start of the text, for telling formats apart. Empty for binary data; never raises."""
+    # Code pages agree with UTF-8 on the signs that tell formats apart.
+    encoding = encoding or json.detect_encoding(content)
     try:
-        text = content[:size].decode(encoding or _opening_encoding(content[:512]), "replace")
+        if _is_binary(content[: min(size, _SAMPLE_BYTES)], encoding):
+            return ""
+        return _unwrapped(content[:size].decode(encoding, "replace"))
     except (LookupError, UnicodeError):
         return ""
-    return "" if _is_binary(text[:_SAMPLE_BYTES]) else _unwrapped(text)
-
-
-@lru_cache(maxsize=8)
-def _opening_encoding(opening: bytes) -> str:
-    """Code pages agree on the signs that tell formats apart; only wide encodings do not."""
-    return find_encoding(opening) if b"\0" in opening else "utf-8"
 
 
 def _unwrapped(text: str) -> str:
@@ -87,5 +74,6 @@ def _unwrapped(text: str) -> str:
     return text[fence.end() :].replace("```", "")
 
 
-def _is_binary(sample: str) -> bool:
-    return len(_CONTROL.findall(sample)) > 1 + len(sample) // 50
+def _is_binary(start: bytes, encoding: str) -> bool:
+    text = start.decode(encoding, "replace")
+    return len(_CONTROL.findall(text)) > 1 + len(text) // 50

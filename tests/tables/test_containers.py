@@ -1,6 +1,7 @@
 import gzip
 import io
 import json
+from dataclasses import replace
 
 import openpyxl
 import pytest
@@ -171,6 +172,10 @@ def test_a_workbook_is_read_as_it_is_seen():
         ("naïve Bayes", "cp1252"),
         ("Žižka síť", "cp1250"),
         ("Базовая линия", "cp1251"),
+        ("Dvořák", "cp1250"),
+        ("Модель", "cp1251"),
+        ("提案手法①", "cp932"),
+        ("通义千问", "gb18030"),
         ("Модель", "utf-16-be"),
     ],
 )
@@ -180,6 +185,18 @@ def test_an_encoding_that_was_worked_out_is_named(name, encoding, rows):
     source = document(f"model,RTE,MRPC\n{name},78.3,88.05\n{others}".encode(encoding))
     assert name in source.text
     assert encoding in source.guesses[0].message
+
+
+@pytest.mark.parametrize("sign", ["±", " ± "])
+def test_spreads_saved_by_a_western_spreadsheet(sign):
+    text = "model,RTE\n" + "".join(f"net{row},70.{row}{sign}0.{row}\n" for row in range(40))
+    assert document(text.encode("cp1252")).text == text
+
+
+def test_a_guessed_encoding_shows_its_words_and_can_be_overridden():
+    source = document("model,RTE\nDvořák,78.3 ± 0.1\n".encode("cp1250"))
+    assert "Dvoøák" in source.text and "Dvoøák" in source.guesses[0].message
+    assert "Dvořák" in replace(source, encoding="cp1250").text
 
 
 def tabular(first, extra=""):

@@ -8,6 +8,7 @@ from bestofk.data.dates import read_dates
     [
         ["2024-03-05", "2024-03-25"],
         ["05/03/2024", "25/03/2024"],
+        ["Tue 05/03/2024", "Monday, 25/03/2024"],
         ["3/5/24", "3/25/24"],
         ["05.03.2024", "25.03.2024"],
         ["2024/3/5", "20240325"],
@@ -32,7 +33,9 @@ def test_an_order_that_nothing_settles_is_a_message(others):
     assert "05/03/2024" in column.problem and "day cannot be told" in column.problem
 
 
-@pytest.mark.parametrize("text", ["soon", "2024", "March 5", "7", "81.2", "31/02/2024", "10:30:00"])
+@pytest.mark.parametrize(
+    "text", ["soon", "2024", "March 5", "7", "81.2", "2024.03", "31/02/2024", "10:30:00"]
+)
 def test_what_is_no_whole_date_is_named(text):
     column = read_dates([text])
     assert column.iso == ("",) and text in column.problem

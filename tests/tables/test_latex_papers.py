@@ -2,6 +2,7 @@ import zipfile
 
 import pytest
 
+from bestofk.data import limits
 from bestofk.data.errors import InputError
 from bestofk.data.markup import plain
 from bestofk.data.pages import Span
@@ -251,7 +252,8 @@ def test_arxivs_readme_picks_the_main_file(tmp_path, readme):
     assert read.grids[0].caption == "Table 1: new"
 
 
-def test_inclusions_stay_inside_the_folder_and_end(tmp_path):
+def test_inclusions_stay_inside_the_folder_and_end(tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_FILES", 500)
     write(tmp_path, {"private.tex": table("hush")})
     body = rf"\input{{../private}}\input{{{tmp_path}/private}}\input{{link}}\input{{main}}"
     folder = write(tmp_path / "paper", {"main.tex": source(body + table("a"))})
@@ -270,6 +272,11 @@ def test_one_paper_is_told_from_many(tmp_path):
     write(tmp_path, {"a.pdf": "", "b.html": "", "c.tex": loose, "README.md": "", "key.csv": ""})
     assert find_papers(one) == [one]
     assert [path.name for path in find_papers(tmp_path)] == ["a.pdf", "b.html", "c.tex", "one"]
+
+
+def test_a_stray_byte_in_a_comment_spares_the_rest(tmp_path):
+    (tmp_path / "main.tex").write_bytes(b"% Ren\xe9\n" + source(table("Gödel")).encode())
+    assert "Gödel" in str(load_page(str(tmp_path))[0].grids[0].caption)
 
 
 def test_a_paper_with_no_tables_says_so():

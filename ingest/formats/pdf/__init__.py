@@ -5,6 +5,7 @@ from bestofk.data.options import ReadOptions
 from bestofk.data.pages import Grid, Page
 from bestofk.ingest.formats.building import could_hold_results
 from bestofk.ingest.formats.container import TableFormat
+from bestofk.ingest.formats.signatures import is_pdf
 from bestofk.ingest.sources.document import Document
 
 __all__ = ["PDF", "table_picture"]
@@ -35,6 +36,4 @@ def table_picture(content: bytes, grid: Grid) -> bytes:
     return picture_of(content, grid)
 
 
-PDF = TableFormat(
-    "pdf", lambda document: document.content[:1024].lstrip().startswith(b"%PDF-"), _grids, _page
-)
+PDF = TableFormat("pdf", is_pdf, _grids, _page)
