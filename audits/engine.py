@@ -1,6 +1,6 @@
 """A ruling in, an audit out: its figures first, then what was noted, then its words."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -12,23 +12,27 @@ from bestofk.audits.hypotheses.lead import Ruling, rule_on
 from bestofk.audits.result import (
     Audit,
     Baseline,
+    Budget,
     Figures,
     Input,
     Judgement,
     NamedTest,
-    Observed,
     Sensitivity,
     Standing,
 )
 from bestofk.audits.selection.budget import selection_budget, sensitivity
-from bestofk.audits.selection.fold_inflation import FOLD_DRAWS
 from bestofk.audits.selection.frontier import cost_figures
-from bestofk.audits.selection.inflation import inflation_of_best, inflation_range, winner_inflation
+from bestofk.audits.selection.inflation import (
+    FOLD_DRAWS,
+    first_round_inflation,
+    inflation_of_best,
+    inflation_range,
+    winner_inflation,
+)
 from bestofk.audits.selection.interval import limits
 from bestofk.audits.selection.maxima import expected_max
 from bestofk.audits.selection.model import Model
 from bestofk.audits.selection.ranks import Ranking, rank_field, shown_rows
-from bestofk.audits.selection.stages import first_round_inflation
 from bestofk.audits.wording.inputs import list_inputs
 from bestofk.audits.wording.limits import list_limits
 from bestofk.audits.wording.questions import list_requests
@@ -40,20 +44,16 @@ def audit_contest(
 ) -> Audit:
     """The complete audit of scores that belong to no claim. `inputs` join its own."""
     ruling = rule_on(contest, seed, draws)
-    figures = figures_of(ruling, ruling.judgement, seed=seed)
-    return conclude(
-        Observed(
-            **vars(figures),
-            findings=list_limits(ruling, figures),
-            inputs=list_inputs(ruling, figures, inputs),
-        )
-    )
+    budget = selection_budget(ruling.evidence, ruling.model)
+    figures = figures_of(ruling, ruling.judgement, budget, seed=seed)
+    findings, inputs = list_limits(ruling, figures), list_inputs(ruling, figures, inputs)
+    return conclude(replace(figures, findings=findings, inputs=inputs))
 
 
-def conclude(observed: Observed) -> Audit:
+def conclude(figures: Figures) -> Audit:
     """Add the questions to ask and the words to quote."""
-    requests = list_requests(observed)
-    return Audit(**vars(observed), requests=requests, wording=put_in_words(observed, requests))
+    requests = list_requests(figures)
+    return Audit(**vars(figures), requests=requests, wording=put_in_words(figures, requests))
 
 
 def named_test(design: Description, judgement: Judgement, *assumptions: str) -> NamedTest | None:
@@ -69,24 +69,24 @@ def named_test(design: Description, judgement: Judgement, *assumptions: str) -> 
     )
 
 
-def figures_of(ruling: Ruling, judgement: Judgement, **of_the_claim: Any) -> Figures:
-    """`judgement` is the ruling's own unless more than this score had a say. `of_the_claim` are
-    further fields, which take precedence."""
+def figures_of(
+    ruling: Ruling,
+    judgement: Judgement,
+    budget: Budget,
+    *,
+    ranks: bool = True,
+    curves: bool = True,
+    **of_the_claim: Any,
+) -> Figures:
+    """`judgement` is the ruling's own unless more than this score had a say. `ranks` and the
+    what-if `curves` take most of the time. `of_the_claim` are further fields, and prevail."""
     evidence, model, test = ruling.evidence, ruling.model, ruling.test
     contest, k = evidence.contest, evidence.k
-    reported = float(contest.scores[evidence.source[evidence.winner]])
-    budget = selection_budget(evidence, model)
-    ranking = None
-    if model and "possible_leaders" not in of_the_claim:
-        # Parity rules nobody out.
-        ranking = rank_field(model, ruling.judgement.verdict == "holds" and not contest.within)
-    inflation = _inflation(model) if model else _Inflation()
+    # Parity rules nobody out.
+    beats_all = ruling.judgement.verdict == "holds" and not contest.within
+    ranking = rank_field(model, beats_all) if model and ranks else None
     opponent, over_baseline = _opponent(evidence, model), len(evidence.baselines) > 0
-    errors = {"inflation": inflation.error}
-    if model and test:
-        errors["p_value"] = test.p_value(k) * (1 - test.p_value(k)) * model.p_value_error
     leaders = np.flatnonzero(ranking.may_lead).tolist() if ranking else ()
-    sign = -1 if contest.lower_is_better else 1
     fields: dict[str, Any] = {
         "evidence": contest.evidence,
         "verdict": judgement.verdict,
@@ -94,7 +94,7 @@ def figures_of(ruling: Ruling, judgement: Judgement, **of_the_claim: Any) -> Fig
         "withheld": judgement.withheld,
         "decided_by_heldout": judgement.decided_by_heldout,
         "winner": evidence.name(evidence.winner) or None,
-        "reported": reported,
+        "reported": evidence.score(evidence.winner),
         "baseline": opponent if over_baseline else None,
         "rival": None if over_baseline else opponent,
         "margin": judgement.margin,
@@ -102,10 +102,6 @@ def figures_of(ruling: Ruling, judgement: Judgement, **of_the_claim: Any) -> Fig
         "p_value": judgement.p_value,
         "p_value_typical": ruling.typical.p_value(k) if ruling.typical else None,
         "test": named_test(test.design, judgement, *_assumptions(evidence)) if test else None,
-        "inflation": inflation.value,
-        "inflation_range": inflation.range,
-        "adjusted": None if inflation.value is None else reported - sign * inflation.value,
-        "interval": evidence.units.interval(*model.winner_limits) if model else None,
         "possible_leaders": tuple(_label(evidence, row) for row in leaders),
         "unlisted_may_lead": bool(ranking and ranking.unlisted_may_lead),
         "budget": budget,
@@ -113,18 +109,21 @@ def figures_of(ruling: Ruling, judgement: Judgement, **of_the_claim: Any) -> Fig
         "within": contest.within,
         "chosen_on": contest.chosen_on,
         "adaptive": contest.adaptive,
-        "monte_carlo_error": {name: error for name, error in errors.items() if error},
         "kind": contest.kind,
         "metric": contest.metric,
         "scale": contest.scale,
         "lower_is_better": contest.lower_is_better,
         "candidates": _standings(evidence, ranking),
         "sensitivity": sensitivity(model, budget, lambda *case: ruling.decide(*case)[0])
-        if model and "sensitivity" not in of_the_claim
+        if model and curves
         else Sensitivity(),
-        "draws": model.draws if model and model.joint else FOLD_DRAWS if evidence.folds else None,
     }
-    return Figures(**fields | cost_figures(evidence, ranking) | of_the_claim)
+    return Figures(
+        **fields
+        | (_estimates(model) if model else {})
+        | cost_figures(evidence, ranking)
+        | of_the_claim
+    )
 
 
 def _assumptions(evidence: Evidence) -> list[str]:
@@ -143,19 +142,24 @@ def _assumptions(evidence: Evidence) -> list[str]:
     return said
 
 
-@dataclass(frozen=True)
-class _Inflation:
-    """In points."""
-
-    value: float | None = None
-    error: float = 0.0
-    range: tuple[float, float] | None = None
-
-
-def _inflation(model: Model) -> _Inflation:
-    points, estimate = model.evidence.units.points, winner_inflation(model, model.constants)
-    value = max(points(estimate.value), first_round_inflation(model.evidence))
-    return _Inflation(value, points(estimate.error), inflation_range(model, value))
+def _estimates(model: Model) -> dict[str, Any]:
+    """The fields about the winner's true score."""
+    evidence, units = model.evidence, model.evidence.units
+    estimate = winner_inflation(model, model.constants)
+    inflation = max(units.points(estimate.value), first_round_inflation(evidence))
+    p = model.strict.p_value(evidence.k) if model.strict else 0.0
+    errors = {
+        "inflation": units.points(estimate.error),
+        "p_value": p * (1 - p) * model.p_value_error,
+    }
+    return {
+        "inflation": inflation,
+        "inflation_range": inflation_range(model, inflation),
+        "adjusted": evidence.score(evidence.winner) + (inflation if units.mirrored else -inflation),
+        "interval": units.interval(*model.winner_limits),
+        "monte_carlo_error": {name: error for name, error in errors.items() if error},
+        "draws": model.draws if model.joint else FOLD_DRAWS if evidence.folds else None,
+    }
 
 
 def _label(evidence: Evidence, row: int) -> str:
@@ -169,8 +173,7 @@ def _opponent(evidence: Evidence, model: Model | None) -> Baseline | None:
         return None
     contest, row, baselines = evidence.contest, evidence.opponents[0], evidence.baselines
     tries = max(contest.baseline_k or 1, len(baselines)) if len(baselines) else 1
-    score = float(contest.scores[evidence.source[row]])
-    opponent = Baseline(evidence.name(row) or None, score, tries)
+    opponent = Baseline(evidence.name(row) or None, evidence.score(row), tries)
     if model is None or tries == 1:
         return opponent
     points = evidence.units.points
@@ -187,7 +190,7 @@ def _standings(evidence: Evidence, ranking: Ranking | None) -> tuple[Standing, .
         Standing(
             name=_label(evidence, row),
             role="baseline" if evidence.is_baseline[row] else "search",
-            score=float(evidence.contest.scores[evidence.source[row]]),
+            score=evidence.score(row),
             rank=int(rank),
             se=units.points(evidence.se[row]) if ranking else None,
             interval=units.interval(*limits(evidence, row)) if ranking else None,

@@ -5,6 +5,7 @@ scale as points.
 """
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
 
 from bestofk.audits.result import EvidenceLevel, Figures, Verdict, Withheld
@@ -75,21 +76,27 @@ def score_text(audit: Figures, value: float | None) -> str:
     return _number(display_value(audit, value), _decimals(audit)) + unit
 
 
+def amount_text(audit: Figures, difference: float, signed: bool = False) -> str:
+    """A difference without its unit."""
+    sign = "+" if signed and difference > 0 else ""
+    return sign + _number(display_value(audit, difference), _decimals(audit))
+
+
 def points_text(audit: Figures, difference: float | None, signed: bool = False) -> str:
     """`0.6 points`, or a bare number for an unbounded metric."""
     if difference is None:
         return UNKNOWN
-    text = _number(display_value(audit, difference), _decimals(audit))
-    sign = "+" if signed and difference > 0 else ""
-    return sign + text + ("" if audit.scale == "unbounded" else " points")
+    return amount_text(audit, difference, signed) + (
+        "" if audit.scale == "unbounded" else " points"
+    )
 
 
-def interval_text(audit: Figures, interval: tuple[float, float] | None) -> str:
-    """` (95% interval -0.4 to +0.9)`, or nothing."""
+def interval_text(audit: Figures, interval: tuple[float, float] | None, before: str = "") -> str:
+    """` (95% interval -0.4 to +0.9)`, or nothing. `before` opens the bracket."""
     if interval is None:
         return ""
-    low, high = (points_text(audit, end, signed=True).removesuffix(" points") for end in interval)
-    return f" (95% interval {low} to {high})"
+    low, high = (amount_text(audit, end, signed=True) for end in interval)
+    return f" ({before}95% interval {low} to {high})"
 
 
 def in_scale(audit: Figures, scale: Scale | None) -> Figures:
@@ -118,6 +125,14 @@ def p_text(p: float | None) -> str:
 def count_text(count: int, noun: str) -> str:
     """`1 item`, `1,062 candidates`."""
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def and_list(parts: Sequence[str], limit: int = 4, separator: str = ", ") -> str:
+    """`a, b and c`, or the first few and a count of the rest."""
+    shown = [*parts[:limit], f"{len(parts) - limit:,} more"] if len(parts) > limit else [*parts]
+    if len(shown) < 2:
+        return "".join(shown)
+    return f"{separator.join(shown[:-1])}{separator.strip(', ')} and {shown[-1]}"
 
 
 def _decimals(audit: Figures) -> int:

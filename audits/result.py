@@ -27,6 +27,9 @@ METHOD_VERSION = 2
 EvidenceLevel = Literal["summary", "spread", "table", "items"]
 Severity = Literal["note", "warning", "serious"]
 
+# The claims about single tasks, which then need not share a metric.
+BY_TASK: tuple[Hypothesis, ...] = ("most-tasks", "every-task")
+
 # Why a lead is `undecided`, where the cause is not the candidates' unknown correlation.
 Withheld = Literal[
     "stand_in_noise",  # a binomial SE, for a score that is no mean over items
@@ -81,10 +84,10 @@ class Budget(Serial):
     k: int
     k_listed: int
     n: int | None
-    se: float | None
-    ceiling: float | None
-    margin_needed: float | None
-    break_even_k: int | None
+    se: float | None = None
+    ceiling: float | None = None
+    margin_needed: float | None = None
+    break_even_k: int | None = None
     k_is_lower_bound: bool = False
     expected_luck: float | None = None
     item_se: float | None = None
@@ -214,7 +217,7 @@ class Judgement(Serial):
 
 @dataclass(frozen=True, kw_only=True)
 class Figures(Serial):
-    """The numbers of an audit, from which its findings and words are made.
+    """The numbers of an audit and all that was noted beside them, from which its words are made.
 
     With no baseline, `rival` is the runner-up and `margin` is the lead over it. The lower end of
     the 95% `margin_interval` allows for the search. `behind` says that the winner is clearly worse.
@@ -241,10 +244,10 @@ class Figures(Serial):
     margin_interval: tuple[float, float] | None = None
     p_value: float | None
     test: NamedTest | None = None
-    inflation: float | None
+    inflation: float | None = None
     inflation_range: tuple[float, float] | None = None
-    adjusted: float | None
-    interval: tuple[float, float] | None
+    adjusted: float | None = None
+    interval: tuple[float, float] | None = None
     possible_leaders: tuple[str, ...]
     budget: Budget
     claims: Hypothesis = "average"
@@ -270,12 +273,6 @@ class Figures(Serial):
     frontier: tuple[str, ...] = ()
     cheapest_tied: str | None = None
     costs: CostField | None = None
-
-
-@dataclass(frozen=True, kw_only=True)
-class Observed(Figures):
-    """Figures with all that was noted beside them, from which the words are made."""
-
     heldout: Heldout | None = None
     replays: tuple[Replay, ...] = ()
     stress: tuple[Stress, ...] = ()
@@ -285,7 +282,7 @@ class Observed(Figures):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Audit(Observed):
+class Audit(Figures):
     """Everything that is known of one claim, with the questions to ask and the words to quote."""
 
     requests: tuple[Request, ...] = ()

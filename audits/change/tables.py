@@ -10,8 +10,8 @@ from bestofk.audits.change.result import ChangeAudit, Doubt, TaskChange
 from bestofk.audits.change.wording import put_in_words
 from bestofk.audits.evidence.contest import Contest
 from bestofk.audits.table.fitness import choose_tasks
+from bestofk.audits.table.noise import task_items
 from bestofk.audits.table.panel import Panel, build_panel
-from bestofk.audits.table.per_item import task_items
 from bestofk.audits.table.setup import set_up_contest
 from bestofk.data.claims import Claim, amend
 from bestofk.data.errors import InputError, name_some

@@ -1,39 +1,41 @@
-"""Checks on a claim and its table. A new check is one module and one line in `CHECKS`."""
+"""Checks on a claim and its table. A new check is one function and one line in `CHECKS`."""
 
 from collections.abc import Callable, Iterator
 from pkgutil import resolve_name
 from typing import get_args
 
-from bestofk.audits.checks.subject import Subject
-from bestofk.audits.result import Finding, Severity
+from bestofk.audits.checks.grounds import Grounds
+from bestofk.audits.result import Figures, Finding, Severity
 
-CHECKS: tuple[Callable[[Subject], Iterator[Finding]], ...] = tuple(
+CHECKS: tuple[Callable[[Grounds, Figures], Iterator[Finding]], ...] = tuple(
     resolve_name(f"{__name__}.{check}")
     for check in (
-        "assumed_scale:check",
-        "protocol:check",
-        "tasks_selected:check",
-        "no_heldout:check",
-        "guesses:check",
-        "stronger_rival:check",
-        "n_unknown:check",
-        "noise_basis:check",
-        "seed_noise:check",
-        "task_wins:check",
-        "fragile_winner:check",
-        "dominant_task:check",
-        "average_mismatch:check",
-        "impossible_score:check",
-        "at_chance:check",
-        "constant_predictor:check",
-        "duplicate_candidates:check",
-        "incomplete_table:check",
-        "reading_notes:check",
+        "reading:assumed_scale",
+        "search:protocol",
+        "search:tasks_selected",
+        "search:no_heldout",
+        "reading:guesses",
+        "search:stronger_rival",
+        "noise:n_unknown",
+        "noise:noise_basis",
+        "noise:seed_noise",
+        "tasks:task_wins",
+        "tasks:fragile_winner",
+        "tasks:dominant_task",
+        "cells:average_mismatch",
+        "cells:impossible_score",
+        "tasks:at_chance",
+        "cells:constant_predictor",
+        "cells:duplicate_candidates",
+        "reading:incomplete_table",
+        "reading:reading_notes",
     )
 )
 
 
-def run_checks(subject: Subject, earlier: tuple[Finding, ...]) -> tuple[Finding, ...]:
+def run_checks(
+    grounds: Grounds, audit: Figures, earlier: tuple[Finding, ...]
+) -> tuple[Finding, ...]:
     """The findings of every check and the `earlier` ones, most severe first."""
-    found = [*(finding for check in CHECKS for finding in check(subject)), *earlier]
+    found = [*(finding for check in CHECKS for finding in check(grounds, audit)), *earlier]
     return tuple(sorted(found, key=lambda finding: -get_args(Severity).index(finding.severity)))

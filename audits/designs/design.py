@@ -14,6 +14,9 @@ from bestofk.data.records import Floats
 TAILS = (1e-300, 1 - 1e-16)
 _NEWTON_STEPS = 60
 
+# One value, or a column of several, each of which gives its own row of results.
+Scenarios = float | Floats
+
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Differences:
@@ -40,7 +43,7 @@ class Differences:
     def freedom(self, place: int) -> float | None:
         return None if self.df is None else float(self.df[place])
 
-    def ahead(self, margin: float = 0.0, lift: float = 0.0) -> Floats:
+    def ahead(self, margin: float = 0.0, lift: Scenarios = 0.0) -> Floats:
         """That the true difference is above `margin`, were the candidate `lift` higher."""
         return self._z(self.estimate + lift - margin, self.known)
 
@@ -75,10 +78,12 @@ def _banerjee(square: Floats, known: Floats, measured: Floats, df: Floats) -> Fl
         t = np.sqrt(t2)
         z = z_of_t(t, df)
         short = square - z**2 * known - t2 * measured
-        if (short <= 1e-10 * square).all():
+        # Each scenario stops by itself, so that its result does not depend on the others.
+        found = (short <= 1e-10 * square).all(axis=-1, keepdims=True)
+        if found.all():
             break
         densities = np.exp(log_ratio - (df + 1) / 2 * np.log1p(t2 / df) + z**2 / 2)
-        t2 = t2 + np.maximum(short, 0) / (known * densities * z / t + measured)
+        t2 = t2 + ~found * np.maximum(short, 0) / (known * densities * z / t + measured)
     return z
 
 
@@ -102,5 +107,5 @@ class Design(Description):
     """
 
     applies: Callable[[Evidence], bool]
-    differences: Callable[[Evidence, int, Rows, float], Differences]
+    differences: Callable[[Evidence, int, Rows, Scenarios], Differences]
     measures_correlation: bool = False

@@ -9,7 +9,7 @@ from dataclasses import replace
 import numpy as np
 
 from bestofk.audits.designs import shares, standard_errors
-from bestofk.audits.designs.design import Design, Differences
+from bestofk.audits.designs.design import Design, Differences, Scenarios
 from bestofk.audits.evidence.repeats import Rows, Runs
 from bestofk.audits.evidence.standard import Evidence
 from bestofk.data.records import Floats
@@ -31,19 +31,25 @@ def welch(runs: Runs, row: int, others: Rows) -> tuple[Floats, Floats]:
 
 
 def with_item_noise(
-    evidence: Evidence, row: int, others: Rows, correlation: float, test: str
+    evidence: Evidence,
+    row: int,
+    others: Rows,
+    correlation: Scenarios,
+    test: str,
+    measured: Floats,
+    df: Floats,
 ) -> Differences:
-    """The differences with whatever is known of the items' noise, before that of runs."""
-    of_items = shares.DESIGN if shares.DESIGN.applies(evidence) else standard_errors.DESIGN
+    """The differences with the variance `measured` over runs, and what is known of the items'."""
+    design = shares.DESIGN if shares.DESIGN.applies(evidence) else standard_errors.DESIGN
+    of_items = design.differences(evidence, row, others, correlation)
     name = f"{test}, with item noise" if evidence.item_se[row] else test
-    return replace(of_items.differences(evidence, row, others, correlation), test=name)
+    return replace(of_items, test=name, measured=measured, df=df)
 
 
-def differences(evidence: Evidence, row: int, others: Rows, correlation: float) -> Differences:
+def differences(evidence: Evidence, row: int, others: Rows, correlation: Scenarios) -> Differences:
     assert evidence.runs is not None
     variance, df = welch(evidence.runs, row, others)
-    plain = with_item_noise(evidence, row, others, correlation, "Welch's t test")
-    return replace(plain, measured=variance, df=df)
+    return with_item_noise(evidence, row, others, correlation, "Welch's t test", variance, df)
 
 
 DESIGN = Design(

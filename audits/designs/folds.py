@@ -6,13 +6,13 @@ layout: five repeats of two folds are far less evidence than ten folds.
 
 import numpy as np
 
-from bestofk.audits.designs.design import Design, Differences
+from bestofk.audits.designs.design import Design, Differences, Scenarios
 from bestofk.audits.designs.standard_errors import stated_run_variance
 from bestofk.audits.evidence.repeats import Rows, spread
 from bestofk.audits.evidence.standard import Evidence
 
 
-def differences(evidence: Evidence, row: int, others: Rows, correlation: float) -> Differences:
+def differences(evidence: Evidence, row: int, others: Rows, correlation: Scenarios) -> Differences:
     folds = evidence.folds
     assert folds is not None
     sd = spread(folds.values[row] - folds.values[others])

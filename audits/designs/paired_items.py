@@ -13,7 +13,7 @@ from functools import cached_property
 import numpy as np
 from scipy.special import betainc, ndtri, stdtr
 
-from bestofk.audits.designs.design import TAILS, Design, Differences
+from bestofk.audits.designs.design import TAILS, Design, Differences, Scenarios
 from bestofk.audits.designs.paired_runs import run_variance
 from bestofk.audits.designs.standard_errors import stated_run_variance
 from bestofk.audits.evidence.items import NO_SPREAD, Items
@@ -65,7 +65,7 @@ class ItemDifferences(Differences):
     def freedom(self, place: int) -> float | None:
         return float(self.sums.units[place] - 1) if self.by_t[place] else super().freedom(place)
 
-    def ahead(self, margin: float = 0.0, lift: float = 0.0) -> Floats:
+    def ahead(self, margin: float = 0.0, lift: Scenarios = 0.0) -> Floats:
         return self._evidence(self.sums.total + lift * self.sums.coverage, margin)
 
     def behind(self, margin: float = 0.0) -> Floats:
@@ -103,7 +103,7 @@ def net_wins_tail(net: Floats, count: Floats, null: Floats) -> Floats:
     return np.where(wins > 1e-9, betainc(np.maximum(wins, 1e-9), count - wins + 1, 0.5), 1.0)
 
 
-def differences(evidence: Evidence, row: int, others: Rows, correlation: float) -> Differences:
+def differences(evidence: Evidence, row: int, others: Rows, correlation: Scenarios) -> Differences:
     items, runs = evidence.items, evidence.runs
     assert items is not None
     # Stands in for the step of a pair that never differs.

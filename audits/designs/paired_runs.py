@@ -3,11 +3,9 @@
 Equal seed numbers alone do not pair two programs.
 """
 
-from dataclasses import replace
-
 import numpy as np
 
-from bestofk.audits.designs.design import Design, Differences
+from bestofk.audits.designs.design import Design, Differences, Scenarios
 from bestofk.audits.designs.few_runs import welch, with_item_noise
 from bestofk.audits.evidence.repeats import Rows, Runs, spread
 from bestofk.audits.evidence.standard import Evidence
@@ -31,11 +29,10 @@ def run_variance(runs: Runs, row: int, others: Rows) -> tuple[Floats, Floats]:
     return np.where(varies, sd**2 / count, variance), np.where(matched, count - 1, df)
 
 
-def differences(evidence: Evidence, row: int, others: Rows, correlation: float) -> Differences:
+def differences(evidence: Evidence, row: int, others: Rows, correlation: Scenarios) -> Differences:
     assert evidence.runs is not None
     variance, df = run_variance(evidence.runs, row, others)
-    plain = with_item_noise(evidence, row, others, correlation, "paired t test")
-    return replace(plain, measured=variance, df=df)
+    return with_item_noise(evidence, row, others, correlation, "paired t test", variance, df)
 
 
 DESIGN = Design(

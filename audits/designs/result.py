@@ -1,14 +1,16 @@
 """A test at any margin and k. Its p-value, interval and margin needed are one function."""
 
 import bisect
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
+import numpy as np
 from scipy.special import ndtr
 
 from bestofk.audits.designs.design import Design, Differences
 from bestofk.audits.evidence.standard import Units
-from bestofk.audits.numerics import ALPHA, SMALLEST_P, first_reaching, z_of
+from bestofk.audits.numerics import ALPHA, SMALLEST_P, each_reaching, first_reaching, z_of
 from bestofk.data.limits import MAX_K
 
 # Rounds the margin needed up, so that exactly that margin holds.
@@ -92,16 +94,20 @@ class TestResult:
         return self.units.points(low), self.units.points(high)
 
     def margin_needed(self, k: int = 1) -> float:
-        """The opponents stay where they are, and the candidate's score moves."""
+        return self.margins_at([self.null.critical(k)])[0]
+
+    def margins_at(self, criticals: Sequence[float]) -> list[float]:
+        """The margin that gives each z. The opponents stay, and the candidate's score moves."""
         gaps, null = self.differences, self.margin / self.units.size
-        estimate, step = float(gaps.estimate[0]), float(gaps.se[0])
+        steps = np.broadcast_to(gaps.se[..., 0], len(criticals)).tolist()
 
-        def z_at(margin: float) -> float:
-            return float(gaps.ahead(null, margin - estimate).min())
+        def z_at(margins: list[float]) -> list[float]:
+            lifts = np.array(margins)[:, None] - gaps.estimate[0]
+            return list(gaps.ahead(null, lifts).min(axis=1).tolist())
 
-        critical = self.null.critical(k)
-        needed = first_reaching(z_at, critical, null + critical * step, step)
-        return self.units.points(needed + abs(needed - null) * _ROUND_UP)
+        goals = [(z, null + z * step, step) for z, step in zip(criticals, steps, strict=True)]
+        found = each_reaching(z_at, goals)
+        return [self.units.points(one + abs(one - null) * _ROUND_UP) for one in found]
 
     def break_even_k(self) -> int:
         """The largest k at which it holds: 0 for none, `MAX_K` for any."""

@@ -8,11 +8,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bestofk.audits.designs.design import Design, Differences
+from bestofk.audits.designs.design import Design, Differences, Scenarios
 from bestofk.audits.designs.standard_errors import difference_variance, stated_run_variance
-from bestofk.audits.evidence.binomial import binomial_se
 from bestofk.audits.evidence.repeats import Rows
 from bestofk.audits.evidence.standard import Evidence
+from bestofk.audits.numerics import binomial_se
 from bestofk.data.records import Floats
 
 
@@ -21,10 +21,10 @@ class ShareDifferences(Differences):
     score: float
     n: float
     others_n: Floats
-    correlation: float
+    correlation: Scenarios
     run_variance: Floats
 
-    def ahead(self, margin: float = 0.0, lift: float = 0.0) -> Floats:
+    def ahead(self, margin: float = 0.0, lift: Scenarios = 0.0) -> Floats:
         return self._z(self.estimate + lift - margin - self._step, self._variance(margin, lift))
 
     def behind(self, margin: float = 0.0) -> Floats:
@@ -34,15 +34,18 @@ class ShareDifferences(Differences):
     def _step(self) -> Floats:
         return (1 / self.n + 1 / self.others_n) / 2
 
-    def _variance(self, margin: float, lift: float) -> Floats:
+    def _variance(self, margin: float, lift: Scenarios) -> Floats:
         margin = min(max(margin, -1.0), 1.0)
-        score, others = min(max(self.score + lift, 0.0), 1.0), self.score - self.estimate
+        score, others = (
+            np.minimum(np.maximum(self.score + lift, 0.0), 1.0),
+            self.score - self.estimate,
+        )
         share = _likeliest(score, others, self.others_n / self.n, margin)
         own, theirs = binomial_se(share, self.n), binomial_se(share - margin, self.others_n)
         return difference_variance(own, theirs, self.correlation) + self.run_variance
 
 
-def _likeliest(first: float, second: Floats, ratio: Floats, margin: float) -> Floats:
+def _likeliest(first: Floats, second: Floats, ratio: Floats, margin: float) -> Floats:
     """The first share's maximum-likelihood value, given that it exceeds the second by `margin`.
 
     `ratio` is the second's items over the first's. The cubic is Farrington and Manning's (1990).
@@ -59,7 +62,7 @@ def _likeliest(first: float, second: Floats, ratio: Floats, margin: float) -> Fl
     return share
 
 
-def differences(evidence: Evidence, row: int, others: Rows, correlation: float) -> Differences:
+def differences(evidence: Evidence, row: int, others: Rows, correlation: Scenarios) -> Differences:
     assert evidence.sizes is not None
     of_items = difference_variance(evidence.item_se[row], evidence.item_se[others], correlation)
     of_runs = stated_run_variance(evidence, row, others)

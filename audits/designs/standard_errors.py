@@ -1,12 +1,12 @@
 """Scores with a known standard error: published, stated, or half of a published interval."""
 
-from bestofk.audits.designs.design import Design, Differences
+from bestofk.audits.designs.design import Design, Differences, Scenarios
 from bestofk.audits.evidence.repeats import Rows
 from bestofk.audits.evidence.standard import Evidence
 from bestofk.data.records import Floats
 
 
-def difference_variance(own: Floats, theirs: Floats, correlation: float) -> Floats:
+def difference_variance(own: Floats, theirs: Floats, correlation: Scenarios) -> Floats:
     return (own - theirs) ** 2 + 2 * (1 - correlation) * own * theirs
 
 
@@ -16,7 +16,7 @@ def stated_run_variance(evidence: Evidence, row: int, others: Rows) -> Floats:
     return variance * (evidence.runs is None)
 
 
-def differences(evidence: Evidence, row: int, others: Rows, correlation: float) -> Differences:
+def differences(evidence: Evidence, row: int, others: Rows, correlation: Scenarios) -> Differences:
     of_items = difference_variance(evidence.item_se[row], evidence.item_se[others], correlation)
     return Differences(
         test="z test on published intervals" if evidence.contest.from_intervals else "z test",

@@ -9,8 +9,8 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from bestofk.audits.evidence.binomial import binomial_se
 from bestofk.audits.evidence.contest import ItemMatrix
+from bestofk.audits.numerics import binomial_se
 from bestofk.data.records import Floats
 
 # Scores with this few levels (0/1, a rating, a mean of a few runs) are treated as discrete.

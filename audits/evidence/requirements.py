@@ -7,6 +7,7 @@ import numpy as np
 from bestofk.audits.evidence.contest import Contest, ItemMatrix
 from bestofk.audits.evidence.repeats import FEWEST_RUNS
 from bestofk.audits.evidence.standard import Evidence
+from bestofk.audits.result import BY_TASK
 from bestofk.data.errors import InputError, name_some
 from bestofk.data.limits import MAX_ITEM_CELLS, MAX_K, require_within
 from bestofk.data.records import FULL_MARKS, ChosenOn, ClaimKind, Floats, Hypothesis, Scale
@@ -24,7 +25,12 @@ def require_valid(contest: Contest, seed: int, draws: int) -> None:
     _require_scores(contest)
     _require_tolerance(contest)
     _require_counts(contest)
-    _require_sides(contest)
+    if contest.within and not contest.is_baseline.any():
+        raise InputError(
+            "A claim of parity must say who is level with whom. Name a baseline (--baseline) or "
+            "the authors' rows (--ours).",
+            field="baseline",
+        )
     _require_noise("se", contest.item_se, contest)
     _require_noise("noise_sd", contest.run_sd, contest)
     if contest.correlation is not None and not 0 <= contest.correlation < 1:
@@ -95,12 +101,10 @@ def _require_tolerance(contest: Contest) -> None:
         )
 
 
-def _require_sides(contest: Contest) -> None:
-    if contest.within and not contest.is_baseline.any():
+def require_tasks(claims: Hypothesis, count: int) -> None:
+    if claims in BY_TASK and count < 2:
         raise InputError(
-            "A claim of parity must say who is level with whom. Name a baseline (--baseline) or "
-            "the authors' rows (--ours).",
-            field="baseline",
+            "A claim about most or all tasks needs several, and this has one.", field="claims"
         )
 
 
@@ -170,16 +174,21 @@ def _require_counts(contest: Contest) -> None:
                 f"{field} is {count:,}; it must be at least 1 and at most {MAX_K:,}{flag}.",
                 field=field,
             )
+    listed = int(np.count_nonzero(~contest.is_baseline))
+    k = contest.k or listed
     for stage in contest.stages:
-        if stage.k > (k := contest.k or int(np.count_nonzero(~contest.is_baseline))):
+        if stage.k > k:
             raise InputError(
                 f"The stage {stage.name!r} has {stage.k:,} candidates, more than k ({k:,}).",
                 field="k",
             )
-    listed = int(np.count_nonzero(~contest.is_baseline))
-    if contest.k is not None and contest.k < listed:
+    require_enough_tries(k, listed)
+
+
+def require_enough_tries(k: int, listed: int) -> None:
+    if k < listed:
         raise InputError(
-            f"k is {contest.k:,}, below the {listed:,} candidates listed. k counts every "
+            f"k is {k:,}, below the {listed:,} candidates listed. k counts every "
             "candidate tried, baselines excluded: raise --k, or mark baselines with --baseline.",
             field="k",
         )

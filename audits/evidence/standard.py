@@ -9,10 +9,10 @@ from functools import cached_property
 
 import numpy as np
 
-from bestofk.audits.evidence.binomial import binomial_se
 from bestofk.audits.evidence.contest import Contest
 from bestofk.audits.evidence.items import Items, standard_items
 from bestofk.audits.evidence.repeats import Folds, Mask, Rows, Runs, spread
+from bestofk.audits.numerics import binomial_se
 from bestofk.data.records import FULL_MARKS, Floats
 
 # Scores that agree to this many decimals are tied; the rest is floating-point error.
@@ -89,6 +89,11 @@ class Evidence:
         return self.opponents[self.is_baseline[self.opponents]]
 
     @property
+    def pair(self) -> list[int]:
+        """The winner and, if it has any, its strongest opponent."""
+        return [self.winner, *self.opponents[:1]]
+
+    @property
     def hidden(self) -> int:
         return self.k - len(self.search)
 
@@ -107,7 +112,7 @@ class Evidence:
         """The runs behind the tested pair's scores, the fewer of the two; None if not known."""
         if self.runs is None:
             return self.contest.run_count
-        fewer = self.runs.count[[self.winner, *self.opponents[:1]]].min()
+        fewer = self.runs.count[self.pair].min()
         return None if np.isnan(fewer) else int(fewer)
 
     @property
@@ -120,6 +125,17 @@ class Evidence:
 
     def name(self, row: int | np.integer) -> str:
         return self.contest.names[int(self.source[row])]
+
+    def score(self, row: int | np.integer) -> float:
+        """As given."""
+        return float(self.contest.scores[self.source[row]])
+
+    def rounding_slack(self, opponent: int) -> float:
+        """By how many points the printed lead over a row may be off."""
+        rounding = self.contest.doubts.rounding
+        return (
+            0.0 if rounding is None else float(rounding[self.source[[self.winner, opponent]]].sum())
+        )
 
     def own_sd(self, correlation: float) -> Floats:
         """The noise that a candidate does not share with the others: all that selection sees."""

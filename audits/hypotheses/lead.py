@@ -16,8 +16,8 @@ from bestofk.audits.evidence.requirements import require_matched_runs, require_v
 from bestofk.audits.evidence.standard import Evidence, standardise
 from bestofk.audits.numerics import ALPHA
 from bestofk.audits.result import Judgement, Verdict, Withheld
+from bestofk.audits.selection.budget import selection_budget
 from bestofk.audits.selection.model import Model
-from bestofk.audits.selection.needs import Needs, needs_of, rounding_slack
 from bestofk.data.limits import MAX_K
 
 # Two to this power is past the largest k.
@@ -39,7 +39,7 @@ class Ruling:
     def typical(self) -> TestResult | None:
         """The test behind `undecided`; None where nothing is unknown."""
         model, runs = self.model, self.evidence.runs
-        if model is None:
+        if model is None or model.strict is None:
             return None
         if usual := runs and runs.as_usual():
             model = replace(model, evidence=replace(self.evidence, runs=usual))
@@ -51,7 +51,7 @@ class Ruling:
     def judgement(self) -> Judgement:
         evidence, test, k = self.evidence, self.test, self.evidence.k
         verdict, withheld = self.decide(k)
-        needs = Needs() if self.model else needs_of(evidence)
+        needs = None if self.model else selection_budget(evidence, None)
         margin = evidence.margin
         return Judgement(
             verdict=verdict,
@@ -64,8 +64,8 @@ class Ruling:
             n=evidence.n,
             n_basis=evidence.contest.n_basis if evidence.n else None,
             runs=evidence.run_count,
-            n_needed=needs.n,
-            sd_needed=needs.sd,
+            n_needed=needs.n_needed if needs else None,
+            sd_needed=needs.sd_needed if needs else None,
             withheld=withheld,
         )
 
@@ -89,12 +89,11 @@ class Ruling:
         assert self.model is not None and self.test is not None
         evidence, doubts = self.evidence, self.evidence.contest.doubts
         opponent = self.model.contenders[self.test.hardest]
-        guess = next(iter((*doubts.scores, *self._guessed_noise(opponent))), None)
-        if guess:
-            return guess
+        if guesses := (*doubts.scores, *self._guessed_noise(opponent)):
+            return guesses[0]
         if self._on_fewest_items and not shows(self._on_fewest_items, 0.0):
             return "ambiguous_size"
-        slack = rounding_slack(evidence, opponent)
+        slack = evidence.rounding_slack(opponent)
         if (slack or self._as_rounded is not self.test) and not shows(self._as_rounded, slack):
             return "rounding"
         return None
@@ -144,10 +143,11 @@ class Ruling:
         if model is None or runs is None or runs.as_usual() is None:
             return None
         correlated = model.at_correlation(model.assumed_correlation)
-        if not model.design.measures_correlation and correlated and correlated.holds(k):
+        if not model.design.measures_correlation and correlated.holds(k):
             return None
-        pair = [self.evidence.winner, self.evidence.opponents[0]]
-        return "unknown_runs" if np.isnan(runs.count[pair]).any() else "unmatched_runs"
+        return (
+            "unknown_runs" if np.isnan(runs.count[self.evidence.pair]).any() else "unmatched_runs"
+        )
 
     def _is_behind(self) -> bool:
         """At 2.5%, shared among the opponents: the strongest of many is lucky too."""
@@ -178,7 +178,7 @@ def lead_with_missing_as_wrong(evidence: Evidence) -> float | None:
     if not (items and items.missing and len(evidence.opponents)):
         return None
     worst = 0.0 if evidence.units.bounded else items.low
-    own, theirs = np.nan_to_num(items.values[[evidence.winner, evidence.opponents[0]]], nan=worst)
+    own, theirs = np.nan_to_num(items.values[evidence.pair], nan=worst)
     return evidence.units.points(round(float((own - theirs) @ items.weights), 13))
 
 

@@ -1,5 +1,6 @@
 """The claims that the winner is better on most tasks, or on every task."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -9,18 +10,18 @@ from bestofk.audits.designs import task_signs
 from bestofk.audits.designs.result import TestResult
 from bestofk.audits.evidence.contest import Contest
 from bestofk.audits.evidence.repeats import Rows
+from bestofk.audits.evidence.requirements import require_tasks
 from bestofk.audits.hypotheses.lead import Ruling, adaptive_tries, rule_on
-from bestofk.audits.hypotheses.permutation import splits_as_good
 from bestofk.audits.numerics import ALPHA, z_of
-from bestofk.audits.result import Judgement, Verdict
+from bestofk.audits.result import BY_TASK, Judgement, Verdict
 from bestofk.audits.sections import AcrossTasks
+from bestofk.audits.selection.budget import allowed_search
 from bestofk.audits.selection.nulls import MaxNull
 from bestofk.audits.table.candidates import find_ours
 from bestofk.audits.table.panel import Panel
 from bestofk.audits.table.runs_and_folds import panel_runs
 from bestofk.audits.table.setup import set_up_contest
 from bestofk.data.claims import Search
-from bestofk.data.errors import InputError
 from bestofk.data.limits import MAX_K
 from bestofk.data.records import Floats
 
@@ -51,7 +52,7 @@ class TaskRulings:
         if len(panel.tasks) == 1:
             return (self.whole,)
         noise = claim.noise
-        if claim.claims in ("average", "parity"):
+        if claim.claims not in BY_TASK:
             # A stated noise level is the average's, and a tolerance is too.
             noise = noise.model_copy(update={"se": None, "run_sd": None})
         # The tries are set below, since the rows left out still count.
@@ -83,6 +84,13 @@ class TaskRulings:
         tail = task_signs.sign_tail(*self._by_family(self._signs([self.winner])))
         return 1.0 if tail == 1 else MaxNull(0.0).tail(z_of(tail), k)
 
+    def splits(self, ours: Iterable[int]) -> task_signs.Splits:
+        """How often a random split of these rows and the opponents wins as many tasks."""
+        panel = self.panel
+        rows = sorted([*ours, *self.opponents], key=panel.names.__getitem__)
+        is_ours = ~np.isin(rows, self.opponents)
+        return task_signs.splits_as_good(panel.merits[rows], is_ours, panel.claim.seed)
+
     @cached_property
     def across_tasks(self) -> AcrossTasks | None:
         panel = self.panel
@@ -96,7 +104,7 @@ class TaskRulings:
         families = self._by_family(own)
         p_value = self.sign_p_value(self.whole.evidence.k)
         if len(ours) > 1:
-            p_value = splits_as_good(panel, ours, self.opponents).p_value
+            p_value = self.splits(ours).p_value
         return AcrossTasks(
             wins=wins,
             ties=ties,
@@ -113,10 +121,7 @@ class TaskRulings:
     @cached_property
     def judgement(self) -> Judgement:
         whole = self.whole.judgement
-        if len(self.panel.tasks) < 2:
-            raise InputError(
-                "A claim about most or all tasks needs several, and this has one.", field="claims"
-            )
+        require_tasks(self.panel.claim.claims, len(self.panel.tasks))
         if not len(self.opponents):
             return whole
         ruled = self._every() if self.panel.claim.claims == "every-task" else self._most()
@@ -205,10 +210,7 @@ class TaskRulings:
         if None in tests or not len(self.opponents):
             return None
         limit = min([limit, *(test.break_even_k() for test in tests if test)])
-        evidence = self.whole.evidence
-        if evidence.contest.chosen_on == "validation":
-            return MAX_K if limit >= evidence.k else 0
-        return limit
+        return allowed_search(self.whole.evidence, limit)
 
 
 def _verdict_of(ruling: Ruling) -> Verdict:

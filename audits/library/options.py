@@ -2,14 +2,15 @@
 
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import replace
+from itertools import compress
 from typing import Any, TypedDict
 
 import numpy as np
 
 from bestofk.audits.engine import audit_contest
 from bestofk.audits.evidence.contest import Contest, Costs, Doubts
-from bestofk.audits.evidence.ours import is_marked_ours, named_ours, require_sides
-from bestofk.audits.evidence.requirements import require_coherent
+from bestofk.audits.evidence.requirements import require_coherent, require_tasks
+from bestofk.audits.evidence.sides import is_marked_ours, our_rows, require_sides
 from bestofk.audits.library import arguments as read
 from bestofk.audits.library.costs import COST, cost_cells
 from bestofk.audits.result import Audit, Input
@@ -53,10 +54,7 @@ def audit_with_options(
     require_known(options)
     claims, within = options.get("claims", "average"), options.get("within")
     require_coherent(claims, within)
-    if claims not in ("average", "parity"):
-        raise InputError(
-            "A claim about most or all tasks needs several, and this has one.", field="claims"
-        )
+    require_tasks(claims, 1)
     runs = contest.runs if noise_sd is None else None
     if options.get("paired") and runs and runs.values is not None:
         runs = replace(runs, paired=True)
@@ -67,7 +65,7 @@ def audit_with_options(
         # An error that comes with a number of runs was estimated from them.
         contest, noise_sd = replace(contest, item_se=None), contest.item_se * count**0.5
     contest = replace(
-        _with_sides(contest, options, named=not isinstance(labels, range)),
+        _with_sides(contest, options),
         k=read.whole(k, "k"),
         chosen_on=options.get("chosen_on"),
         adaptive=bool(options.get("adaptive")),
@@ -98,21 +96,16 @@ def our_parts(options: Options) -> list[str]:
     return [ours] if isinstance(ours, str) else [str(part) for part in ours]
 
 
-def _with_sides(contest: Contest, options: Options, named: bool) -> Contest:
+def _with_sides(contest: Contest, options: Options) -> Contest:
     """Rows that are not ours are rivals. Named baselines are still the ones compared with."""
     names, baselines, parts = contest.names, contest.is_baseline, our_parts(options)
     winner = None if contest.winner is None else names[contest.winner]
-    if parts:
-        ours = named_ours(names, parts)
-    else:
-        marked = (name for name, taken in zip(names, baselines, strict=True) if not taken)
-        ours = set(filter(is_marked_ours, marked)) if named else set()
-        ours = ours if winner is None or winner in ours else set()
-        if not ours and winner and options.get("within") and not baselines.any():
-            ours = {winner}
+    ours = our_rows(names, parts, set(filter(is_marked_ours, compress(names, ~baselines))), winner)
+    if winner and options.get("within") and not (ours or baselines.any()):
+        ours = {winner}
     rivals = baselines | np.array([name not in ours for name in names]) if ours else baselines
     if parts:
-        require_sides(ours, [names[row] for row in np.flatnonzero(rivals)], winner)
+        require_sides(ours, list(compress(names, rivals)), winner)
     return replace(contest, is_baseline=rivals, compared=baselines if baselines.any() else None)
 
 

@@ -30,7 +30,7 @@ def cost_figures(evidence: Evidence, ranking: Ranking | None) -> dict[str, Any]:
     entries = tuple(
         Priced(
             name=evidence.name(row),
-            score=float(evidence.contest.scores[evidence.source[row]]),
+            score=evidence.score(row),
             cost=float(values[row]),
             printed=costs.printed[evidence.source[row]],
         )

@@ -10,14 +10,14 @@ import math
 import numpy as np
 from scipy.special import log_ndtr, ndtri, owens_t
 
-from bestofk.audits.evidence.binomial import binomial_se
-from bestofk.audits.evidence.repeats import Rows
-from bestofk.audits.evidence.standard import Evidence
+from bestofk.audits.evidence.contest import Contest
+from bestofk.audits.evidence.repeats import Folds, Rows
+from bestofk.audits.evidence.standard import Evidence, standardise
+from bestofk.audits.numerics import binomial_se
 from bestofk.audits.selection.constants import Calibration
-from bestofk.audits.selection.fold_inflation import optimism_over_folds
 from bestofk.audits.selection.joint import Simulated
 from bestofk.audits.selection.maxima import expected_max
-from bestofk.audits.selection.model import Model
+from bestofk.audits.selection.model import MAX_CORRELATION, Model
 from bestofk.data.records import Floats
 
 # Less blur means less bias and a noisier estimate.
@@ -26,7 +26,11 @@ _BLUR = 0.7
 _PRIOR_GAPS = 4
 _USUAL_N = 500
 _USUAL_ROOM = 0.25
-_MAX_CORRELATION = 0.99
+
+FOLD_DRAWS = 2000
+# Rows further down than this never win a resample of folds, and would only cost memory.
+_CONTENDERS = 1000
+_TIE = 1e-12
 
 # Rows are binned by depth below the top, in widths of the blur, so that the cost is linear in their
 # number. A row deeper than the last bin cannot win. `_HEIGHTS` is winning score x bin.
@@ -50,6 +54,34 @@ def winner_inflation(model: Model, constants: Calibration) -> Simulated:
     return Simulated(min(estimate.value, most), estimate.error)
 
 
+def first_round_inflation(evidence: Evidence) -> float:
+    """In points, where the rows are the finalists of a later round; otherwise 0.
+
+    Gaps between rows scored afresh say nothing of how crowded the first round's top was. The items
+    were the same, so their luck stayed: estimate it from the winner's score and k alone.
+    """
+    contest, winner = evidence.contest, evidence.winner
+    finalists = contest.stages and len(evidence.search) <= contest.stages[-1].k < evidence.k
+    if not (finalists and evidence.item_se[winner]):
+        return 0.0
+    alone = Contest(
+        evidence="summary",
+        names=("",),
+        scores=contest.scores[evidence.source[[winner]]],
+        is_baseline=np.array([False]),
+        k=evidence.k,
+        n=evidence.n,
+        proportion=contest.proportion,
+        item_se=np.array([evidence.units.points(evidence.item_se[winner])]),
+        correlation=contest.correlation,
+        kind=contest.kind,
+        scale=contest.scale,
+        lower_is_better=contest.lower_is_better,
+    )
+    model = Model(standardise(alone))
+    return model.evidence.units.points(winner_inflation(model, model.constants).value)
+
+
 def inflation_range(model: Model, estimate: float) -> tuple[float, float]:
     """In points, like `estimate`: as far each way as the back-test's estimates miss."""
     evidence, reaches = model.evidence, model.constants.reach
@@ -70,7 +102,7 @@ def inflation_of_best(model: Model, rows: Rows, k: int, constants: Calibration) 
     evidence, joint = model.evidence, model.joint
     ceiling = expected_max(k) * float(evidence.se[rows[0]])
     if evidence.folds and len(rows) > 1:
-        dropped = optimism_over_folds(evidence.folds, evidence.scores, rows, k, model.seed)
+        dropped = _over_folds(evidence.folds, evidence.scores, rows, k, model.seed)
         return Simulated(min(dropped.value, ceiling), dropped.error)
     scores, own = evidence.scores[rows], _own_sd(model, rows, constants.likeness)
     # Where the correlation is assumed, a gap is judged against the whole noise, since all of that
@@ -93,10 +125,30 @@ def inflation_of_best(model: Model, rows: Rows, k: int, constants: Calibration) 
     return Simulated(min(max(value, 0.0), ceiling), error)
 
 
+def _over_folds(folds: Folds, scores: Floats, rows: Rows, k: int, seed: int) -> Simulated:
+    """The best of `rows`, which are in order, less each resample's pick on the folds left out.
+
+    The bootstrap bias correction of Tsamardinos, Greasidou and Borboudakis (2018), over folds
+    instead of rows. The corrected standard error errs on the large side, and would give too much.
+    """
+    leading, count = rows[:_CONTENDERS], folds.count
+    # What all candidates gain or lose on a fold changes no choice, and only adds Monte Carlo error.
+    values = np.nan_to_num(folds.values[leading] - np.median(folds.leaders(scores), axis=0))
+    values += (scores[leading] - values.mean(axis=1))[:, None]
+    drawn = np.random.default_rng(seed).multinomial(count, np.full(count, 1 / count), FOLD_DRAWS)
+    drawn = drawn[(drawn == 0).any(axis=1)]
+    chosen_on, left_out = drawn @ values.T / count, drawn == 0
+    picked = chosen_on >= chosen_on.max(axis=1, keepdims=True) - _TIE * np.abs(values[0]).max()
+    later = ((picked @ values) * left_out).sum(axis=1) / picked.sum(axis=1) / left_out.sum(axis=1)
+    # Unlisted candidates add luck as further equally good ones would.
+    drops = expected_max(k) / expected_max(len(rows)) * (scores[rows[0]] - later)
+    return Simulated(max(float(drops.mean()), 0.0), float(drops.std() / len(drops) ** 0.5))
+
+
 def _own_sd(model: Model, rows: Rows, likeness: float) -> Floats:
     """The noise that each row does not share with the others."""
     evidence, n = model.evidence, model.evidence.binomial_n
-    correlation = min(max(model.correlation, 0.0), _MAX_CORRELATION)
+    correlation = min(max(model.correlation, 0.0), MAX_CORRELATION)
     if model.measured_correlation is not None:
         return evidence.own_sd(correlation)[rows]
     if n is None:

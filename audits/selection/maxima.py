@@ -29,11 +29,13 @@ def _mass_of_max(k: float) -> Floats:
     return mass
 
 
+@lru_cache(maxsize=1024)
 def expected_max(k: float) -> float:
     """E_k: the mean of the largest of k independent standard normals."""
     return float(_GRID @ _mass_of_max(k)) if k > 1 else 0.0
 
 
+@lru_cache(maxsize=1024)
 def expected_lead(k: float) -> float:
     """The mean gap between the two largest of k independent standard normals."""
     return float(k * _STEP * np.exp((k - 1) * _LOG_CDF) @ ndtr(-_GRID)) if k > 1 else 0.0
@@ -54,6 +56,12 @@ def expected_max_binomial(k: int, n: int, accuracy: float) -> float:
     return float(first + np.sum(1 - bdtr(counts, n, accuracy) ** k)) / n
 
 
+@lru_cache(maxsize=256)
+def _log_cdf_given_shared(z: float, shared: float, own: float) -> Floats:
+    """The costly part of a tail, which an audit wants at one z for many k."""
+    return np.asarray(log_ndtr((z - shared * _GRID) / own))
+
+
 def max_tail(z: float, k: float, overlap: float = EQUAL_NOISE) -> float:
     """P(the largest of k standard normals exceeds z), each pair having correlation `overlap`."""
     shared, own = math.sqrt(overlap), math.sqrt(1 - overlap)
@@ -62,7 +70,7 @@ def max_tail(z: float, k: float, overlap: float = EQUAL_NOISE) -> float:
     elif overlap == 0:
         tail = -math.expm1(k * float(log_ndtr(z)))
     elif overlap <= EQUAL_NOISE:
-        tail = float(_MASS @ -np.expm1(k * log_ndtr((z - shared * _GRID) / own)))
+        tail = float(_MASS @ -np.expm1(k * _log_cdf_given_shared(z, shared, own)))
     else:
         # The integrand above becomes a step as `own` shrinks; this one stays smooth.
         tail = float(_mass_of_max(k) @ ndtr((own * _GRID - z) / shared))
@@ -75,6 +83,6 @@ def max_quantile(k: float, overlap: float = EQUAL_NOISE, alpha: float = ALPHA) -
     return first_reaching(lambda z: z_of(max_tail(z, k, overlap)), z_of(alpha), z_of(alpha), 1.0)
 
 
-def max_test_critical(k: float, correlation: float = 0.0, alpha: float = ALPHA) -> float:
-    """The margin, in units of one score's SE, that the best of k needs at level `alpha`."""
-    return max_quantile(k, EQUAL_NOISE, alpha) * math.sqrt(2 * (1 - correlation))
+def max_test_critical(k: float) -> float:
+    """The margin, in units of one score's SE, that the best of k independent tries needs."""
+    return max_quantile(k) * math.sqrt(2)

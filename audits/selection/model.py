@@ -1,6 +1,7 @@
 """A design together with the search: the winner's test, and the candidates' joint noise."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -17,7 +18,7 @@ from bestofk.audits.selection.joint import Joint, draw_joint
 from bestofk.audits.selection.nulls import MaxNull, RankNull, assumed_overlap
 
 _VARIANCE_UNITS = 8
-_MAX_CORRELATION = 0.99
+MAX_CORRELATION = 0.99
 # Only the nearest opponents, by score and by evidence, can set the margin needed.
 _NEAREST = 10
 # An opponent this many more SEs behind than the strongest is out of the running.
@@ -54,7 +55,7 @@ class Model:
         if len(leaders) < 2 or not leaders.any():
             return None
         unshared = leaders.var(axis=0, ddof=1).mean() / np.mean(leaders**2)
-        return round(float(np.clip(1 - unshared, 0, _MAX_CORRELATION)), 6)
+        return round(float(np.clip(1 - unshared, 0, MAX_CORRELATION)), 6)
 
     @property
     def assumed_correlation(self) -> float:
@@ -125,11 +126,19 @@ class Model:
         """The test behind `holds`. None with nothing to compare with."""
         return self._test(self.design, None) if len(self.evidence.opponents) else None
 
-    def at_correlation(self, correlation: float) -> TestResult | None:
-        """The test as it would be were the candidates' item noise known to correlate so."""
-        if not len(self.evidence.opponents):
-            return None
+    def at_correlation(self, correlation: float) -> TestResult:
+        """The strict test as it would be were the candidates' item noise known to correlate so."""
         return self._test(design_of(self.evidence, measuring=False), correlation)
+
+    def margins_needed(
+        self, tests: Sequence[TestResult], correlations: Sequence[float], k: int
+    ) -> list[float]:
+        """For the `tests` that `at_correlation` gave for these, all found at once."""
+        evidence, column = self.evidence, np.array(correlations)[:, None]
+        gaps = tests[0].design.differences(evidence, evidence.winner, self.contenders, column)
+        return replace(tests[0], differences=gaps).margins_at(
+            [one.null.critical(k) for one in tests]
+        )
 
     def _test(self, design: Design, correlation: float | None) -> TestResult:
         evidence = self.evidence

@@ -2,8 +2,8 @@
 
 from collections import defaultdict
 
-from bestofk.audits.evidence.ours import is_marked_ours, named_ours, require_sides
 from bestofk.audits.evidence.requirements import require_one_unit
+from bestofk.audits.evidence.sides import is_marked_ours, our_rows, require_sides
 from bestofk.data.claims import Case, Claim
 from bestofk.data.errors import InputError, name_some
 from bestofk.data.merge import keep_candidates, merge_results, rename_candidates
@@ -84,13 +84,13 @@ def _keep_where(results: Results, attribute: str, value: str) -> Results:
 def assign_roles(results: Results, claim: Claim) -> dict[str, Role]:
     """Each candidate's role. What the claim says overrides what the table suggests."""
     roles = {candidate.name: candidate.role for candidate in results.candidates}
-    names, baselines = list(roles), named_baselines(results, claim)
-    winner = claim.winner and find_name(claim.winner, names, "winner", field="winner")
+    names, (winner, baselines) = list(roles), named_rows(results, claim)
     if winner in baselines:
         raise InputError(f"{winner!r} cannot be both winner and baseline.", field="winner")
     ours = find_ours(results, claim)
-    if not ours and winner and claim.claims == "parity" and "baseline" not in roles.values():
-        ours = set() if baselines else {winner}
+    has_sides = ours or baselines or "baseline" in roles.values()
+    if winner and claim.claims == "parity" and not has_sides:
+        ours = {winner}
     if ours:
         taking_part = (name for name in names if roles[name] != "reference" or name in ours)
         roles.update({name: "search" if name in ours else "baseline" for name in taking_part})
@@ -110,25 +110,21 @@ def assign_roles(results: Results, claim: Claim) -> dict[str, Role]:
     return roles
 
 
-def named_baselines(results: Results, claim: Claim) -> list[str]:
+def named_rows(results: Results, claim: Claim) -> tuple[str | None, list[str]]:
+    """The claim's winner and baselines, as the table spells them."""
     names = [candidate.name for candidate in results.candidates]
-    return [find_name(name, names, "baseline", field="baseline") for name in claim.baselines]
+    baselines = [find_name(name, names, "baseline", field="baseline") for name in claim.baselines]
+    winner = find_name(claim.winner, names, "winner", field="winner") if claim.winner else None
+    return winner, baselines
 
 
 def find_ours(results: Results, claim: Claim) -> set[str]:
-    """As the claim names them, else as the table marks them, unless the claim sides otherwise."""
-    names = [candidate.name for candidate in results.candidates]
-    if claim.ours:
-        return named_ours(names, claim.ours)
-    if results.logged_k is not None:
-        return set()
+    """As the claim names them, else as the table marks them. A search's own log marks none."""
+    winner, baselines = named_rows(results, claim)
     marked = {
         one.name
-        for one in results.candidates
+        for one in (results.candidates if results.logged_k is None else ())
         if one.role == "search" and is_marked_ours(f"{one.name} {one.block}")
     }
-    if not marked:
-        return marked
-    marked -= set(named_baselines(results, claim))
-    winner = claim.winner and find_name(claim.winner, names, "winner", field="winner")
-    return set() if winner and winner not in marked else marked
+    names = [candidate.name for candidate in results.candidates]
+    return our_rows(names, claim.ours, marked - set(baselines), winner)

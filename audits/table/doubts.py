@@ -24,19 +24,16 @@ def panel_doubts(panel: Panel, noise: ItemNoise, has_items: bool) -> Doubts:
         return Doubts(scores)
     if panel.claim.noise.se:
         return Doubts(scores, rounding=_rounding(panel))
-    guessed: dict[Withheld, Mask] = {}
+    guessed: dict[Withheld, Mask] = {"borrowed_spread": np.any(noise.borrowed, axis=1)}
     fewest = 1.0
-    for task in noise.tasks:
-        marks: list[tuple[Withheld, Mask]] = [("borrowed_spread", task.borrowed)]
-        for column in task.columns if task.binomial.any() else ():
-            size, others = column.resolution.n, column.resolution.other_sizes
-            if is_stand_in(panel, column):
-                marks.append(("stand_in_noise", task.binomial))
-            if size and others:
-                fewest = min(fewest, min(others) / size.value)
-            elif size and not size.sure:
-                marks.append(("ambiguous_size", task.binomial))
-        guessed |= {code: guessed.get(code, rows) | rows for code, rows in marks}
+    for column, rows in noise.counted.items():
+        size, others = column.resolution.n, column.resolution.other_sizes
+        if is_stand_in(panel, column):
+            guessed["stand_in_noise"] = guessed.get("stand_in_noise", rows) | rows
+        if size and others:
+            fewest = min(fewest, min(others) / size.value)
+        elif size and not size.sure:
+            guessed["ambiguous_size"] = guessed.get("ambiguous_size", rows) | rows
     partial = bool(noise.unknown) and noise.se is not None
     return Doubts(scores, guessed, _rounding(panel), fewest, partial)
 
@@ -51,19 +48,16 @@ def is_stand_in(panel: Panel, column: ResolvedTask) -> bool:
     return not (counted or panel.claim.noise.proportion)
 
 
-def direction_is_guessed(panel: Panel, column: ResolvedTask) -> bool:
-    """Tasks of unknown names are higher-is-better where the claim has sides, or counts items."""
+def direction_is_open(panel: Panel, column: ResolvedTask, *, by_size: bool) -> bool:
+    """Tasks of unknown names are higher-is-better where the claim has sides, or counts items.
+
+    `by_size` also lets a number of items in the source speak for that.
+    """
     if column.resolution.lower_is_better.sure or _is_anonymous(panel, column.task):
         return False
-    corroborated = panel.is_baseline.any() or panel.claim.winner or column.task.n
+    counted = column.task.n and (by_size or panel.claim.noise.n)
+    corroborated = panel.is_baseline.any() or panel.claim.winner or counted
     return not (_is_plain(panel, column) and corroborated)
-
-
-def direction_rests_on_size(panel: Panel, column: ResolvedTask) -> bool:
-    """Whether only a number of items in the source speaks for higher being better."""
-    has_sides = panel.is_baseline.any() or panel.claim.winner
-    is_open = not (column.resolution.lower_is_better.sure or _is_anonymous(panel, column.task))
-    return is_open and not (has_sides or panel.claim.noise.n)
 
 
 def _is_anonymous(panel: Panel, task: Task) -> bool:
@@ -95,7 +89,7 @@ def _about_scores(panel: Panel) -> Iterator[Withheld]:
     open_flags = {guess.flag for guess in panel.results.guesses if guess.close_call}
     asked = fitness.lower_is_better is None and "--lower-is-better" in open_flags
     if any(
-        (asked and not column.resolution.kind) or direction_is_guessed(panel, column)
+        (asked and not column.resolution.kind) or direction_is_open(panel, column, by_size=True)
         for column in panel.columns
     ):
         yield "assumed_direction"

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from bestofk.audits.result import BY_TASK
 from bestofk.data.claims import Claim, TaskFacts
 from bestofk.data.errors import InputError, name_some
 from bestofk.data.names import find_name, fold
@@ -29,11 +30,6 @@ class ResolvedTask:
         return not (known.kind or known.benchmark or known.noise or (known.n and known.n.reason))
 
 
-def is_by_task(claim: Claim) -> bool:
-    """Whether the claim is about single tasks, which then need not share a metric."""
-    return claim.claims in ("most-tasks", "every-task")
-
-
 def choose_tasks(results: Results, claim: Claim) -> list[Task]:
     """The columns to average. Different metrics are averaged only when named one by one."""
     scored = {score.task_key for score in results.scores}
@@ -53,7 +49,7 @@ def choose_tasks(results: Results, claim: Claim) -> list[Task]:
     pool = _with_metric(tasks, metric) if metric else tasks
     leaves = [task for task in pool if not task.aggregate] or pool
     metrics = list(dict.fromkeys(task.metric for task in leaves))
-    if len(metrics) > 1 and not is_by_task(claim):
+    if len(metrics) > 1 and claim.claims not in BY_TASK:
         unnamed = [task.name for task in leaves if task.metric == UNNAMED_METRIC]
         pooled = f" {UNNAMED_METRIC!r} is the mean of {name_some(unnamed, 30)}." * bool(unnamed[1:])
         metrics += dict.fromkeys(task.name for task in pool if task not in leaves)

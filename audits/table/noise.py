@@ -1,84 +1,74 @@
-"""The noise that a panel's scores have from their items."""
+"""A panel's items: the noise that its scores have from them, and the per-item scores."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from bestofk.audits.evidence.binomial import binomial_se
+from bestofk.audits.evidence.contest import ItemMatrix
 from bestofk.audits.evidence.repeats import Mask
+from bestofk.audits.numerics import binomial_se
 from bestofk.audits.table.fitness import ResolvedTask, resolve_columns
 from bestofk.audits.table.panel import Panel, scale_factor
 from bestofk.audits.table.runs_and_folds import error_is_over_runs, published_error
 from bestofk.data.names import fold
-from bestofk.data.records import FULL_MARKS, Floats, Score, Task
-
-
-@dataclass(frozen=True, eq=False)
-class TaskNoise:
-    """One task's standard errors, NaN where unknown.
-
-    They are `binomial`, or `borrowed` from the noisiest row with one, or else published. `columns`
-    are those whose sizes the binomial ones rest on.
-    """
-
-    se: Floats
-    binomial: Mask
-    borrowed: Mask
-    columns: tuple[ResolvedTask, ...]
+from bestofk.data.observations import pooled_items
+from bestofk.data.records import FULL_MARKS, Floats, ItemScores, Task
 
 
 @dataclass(frozen=True, eq=False)
 class ItemNoise:
-    """`by_task` is candidates x tasks, and `se` is the noise of the average.
+    """`by_task` is candidates x tasks of standard errors, and `se` is the noise of the average.
 
-    Where `unknown` names tasks, `se` leaves them out and is a lower bound.
+    Each is `binomial`, or `borrowed` from the noisiest row with one, or else published. `counted`
+    has the columns whose sizes the binomial ones rest on, each with the rows concerned. Where
+    `unknown` names tasks, they are NaN, and `se` leaves them out and is a lower bound.
     """
 
-    tasks: tuple[TaskNoise, ...]
     by_task: Floats
+    binomial: Mask
+    borrowed: Mask
+    counted: Mapping[ResolvedTask, Mask]
     se: Floats | None
     unknown: tuple[str, ...]
 
     @property
     def published(self) -> bool:
-        return not (self.unknown or any((one.binomial | one.borrowed).any() for one in self.tasks))
-
-    @property
-    def counted(self) -> list[ResolvedTask]:
-        """The columns that were given a binomial error."""
-        return [column for one in self.tasks if one.binomial.any() for column in one.columns]
+        return not (self.unknown or self.counted or self.borrowed.any())
 
 
 def item_noise(panel: Panel) -> ItemNoise:
-    tasks = tuple(_task_noise(panel, column) for column in panel.columns)
-    by_task = np.array([one.se for one in tasks]).T
-    known = ~np.isnan(by_task.sum(axis=0))
+    published = np.array([_published(panel, task) for task in panel.tasks]).T
+    of_counts = np.array([_binomial(panel, task) for task in panel.tasks]).T
+    own = np.where(np.isnan(published), of_counts, published)
+    by_task = np.where(np.isnan(own), np.fmax.reduce(own), own) * panel.factors
+    known = ~np.isnan(by_task[0])
+    binomial, borrowed = np.isnan(published) & ~np.isnan(own), np.isnan(own) & known
+    counted: dict[ResolvedTask, Mask] = {}
+    for place, column in enumerate(panel.columns):
+        if binomial[:, place].any():
+            counted[column] = binomial[:, place]
+        elif not known[place] and (parts := _of_parts(panel, column.task)) and not parts.unknown:
+            # A printed average with no error of its own has that of a plain mean of its parts.
+            by_task[:, place] = np.sqrt(np.sum(parts.by_task**2, axis=1)) / len(column.task.parts)
+            binomial[:, place], borrowed[:, place] = parts.binomial.any(1), parts.borrowed.any(1)
+            counted |= parts.counted
+            known[place] = True
     se = None
     if known.any() and panel.averaged:
         se = np.sqrt(by_task[:, known] ** 2 @ panel.weights[known] ** 2)
     unknown = tuple(task.name for task, ok in zip(panel.tasks, known, strict=True) if not ok)
-    return ItemNoise(tasks, by_task, se, unknown)
+    return ItemNoise(by_task, binomial, borrowed, counted, se, unknown)
 
 
-def _task_noise(panel: Panel, column: ResolvedTask) -> TaskNoise:
-    task, runs = column.task, panel.claim.noise.runs
-    cells = panel.column(task)
+def _published(panel: Panel, task: Task) -> list[float]:
+    cells, runs = panel.column(task), panel.claim.noise.runs
     errors = (None if error_is_over_runs(cell, runs) else published_error(cell) for cell in cells)
-    published = np.array([error or np.nan for error in errors])
-    gaps = np.isnan(published)
-    se = np.where(gaps, _binomial(panel, task, cells), published) if gaps.any() else published
-    lacking = np.isnan(se)
-    if lacking.all():
-        return _from_parts(panel, task) or TaskNoise(se, ~lacking, ~lacking, ())
-    if lacking.any():
-        se[lacking] = np.nanmax(se)
-    return TaskNoise(
-        se * scale_factor(task.scale, panel.scale), gaps & ~lacking, lacking, (column,)
-    )
+    return [error or np.nan for error in errors]
 
 
-def _binomial(panel: Panel, task: Task, cells: list[Score]) -> Floats:
-    full = FULL_MARKS.get(task.scale or "unbounded")
+def _binomial(panel: Panel, task: Task) -> Floats:
+    cells, full = panel.column(task), FULL_MARKS.get(task.scale or "unbounded")
     if full is None:
         return np.full(len(cells), np.nan)
     sized_by_claim = {fold(name) for name, facts in panel.claim.tasks.items() if facts.n}
@@ -87,8 +77,8 @@ def _binomial(panel: Panel, task: Task, cells: list[Score]) -> Floats:
     return full * binomial_se(np.array([cell.value for cell in cells]) / full, sizes)
 
 
-def _from_parts(panel: Panel, average: Task) -> TaskNoise | None:
-    """A printed average with no error of its own: that of an equal-weight mean of its parts."""
+def _of_parts(panel: Panel, average: Task) -> ItemNoise | None:
+    """None unless the source names the parts, and every row has them all."""
     parts = [
         task
         for task in (panel.results.tasks if average.parts else ())
@@ -98,13 +88,50 @@ def _from_parts(panel: Panel, average: Task) -> TaskNoise | None:
     ]
     if not parts or len(parts) != len(average.parts):
         return None
-    each = [_task_noise(panel, one) for one in resolve_columns(parts, panel.results, panel.claim)]
-    se = np.sqrt(np.sum([one.se**2 for one in each], axis=0)) / len(parts)
-    if np.isnan(se).any():
+    columns = tuple(resolve_columns(parts, panel.results, panel.claim))
+    return item_noise(replace(panel, columns=columns, averaged=False))
+
+
+def task_items(panel: Panel, task: Task) -> ItemScores | None:
+    """In the panel's rows and units, averaged within each item. None unless every row has some."""
+    blocks = [block for block in panel.results.items if block.task_key == task.key]
+    if not blocks:
         return None
-    return TaskNoise(
-        se,
-        np.any([one.binomial for one in each], axis=0),
-        np.any([one.borrowed for one in each], axis=0),
-        tuple(column for one in each for column in one.columns),
-    )
+    pooled, factor = pooled_items(blocks, panel.names), scale_factor(task.scale, panel.scale)
+    if np.isnan(pooled.values).all(axis=1).any():
+        return None
+    return pooled if factor == 1 else replace(pooled, values=pooled.values * factor)
+
+
+def item_matrix(panel: Panel) -> ItemMatrix | None:
+    """None unless the items cover every task and add up to the scores in the table."""
+    parts = [task_items(panel, task) for task in panel.tasks]
+    present = [part for part in parts if part is not None]
+    if len(present) < len(parts) or not _give_the_scores(present, panel):
+        return None
+    clusters = None
+    if any(part.clusters for part in present):
+        labels = [
+            f"{number}/{label}"
+            for number, part in enumerate(present)
+            for label in part.clusters or part.items
+        ]
+        clusters = np.unique(labels, return_inverse=True)[1]
+    if len(present) == 1:
+        return ItemMatrix(present[0].values, clusters=clusters)
+    sizes = np.array([len(part.items) for part in present])
+    weights = np.repeat(panel.weights / sizes, sizes)
+    return ItemMatrix(np.hstack([part.values for part in present]), weights, clusters)
+
+
+def _give_the_scores(parts: Sequence[ItemScores], panel: Panel) -> bool:
+    """A sample of the items, or the inputs of a metric such as F1, are not the score's items."""
+    for column, (part, task) in enumerate(zip(parts, panel.tasks, strict=True)):
+        means = np.nanmean(part.values, axis=1)
+        slack = 1e-3 * max(float(np.abs(means).max()), 1e-9)
+        if np.abs(means - panel.values[:, column]).max() > slack:
+            return False
+        listed = [cell.n for cell in panel.column(task) if cell.n]
+        if listed and len(part.items) < max(listed):
+            return False
+    return True

@@ -8,7 +8,8 @@ import numpy as np
 
 from bestofk.audits.evidence.contest import Costs
 from bestofk.audits.evidence.repeats import Mask
-from bestofk.audits.table.candidates import assign_roles, choose_field, named_baselines
+from bestofk.audits.result import BY_TASK
+from bestofk.audits.table.candidates import assign_roles, choose_field, named_rows
 from bestofk.audits.table.costs import part_off_costs, read_costs
 from bestofk.audits.table.fitness import (
     ResolvedTask,
@@ -16,12 +17,10 @@ from bestofk.audits.table.fitness import (
     choose_tasks,
     common_direction,
     common_scale,
-    is_by_task,
     resolve_columns,
 )
 from bestofk.data.claims import Claim
 from bestofk.data.errors import InputError, name_some
-from bestofk.data.names import find_name
 from bestofk.data.records import (
     FULL_MARKS,
     Floats,
@@ -176,8 +175,7 @@ def build_panel(results: Results, claim: Claim) -> Panel:
     if claim.cost:
         results, cost_title, cost_cells = part_off_costs(results, claim.cost)
     roles = assign_roles(results, claim)
-    baselines = named_baselines(results, claim)
-    winner = claim.winner and find_name(claim.winner, list(roles), "winner", field="winner")
+    winner, baselines = named_rows(results, claim)
     named = [*baselines, *([winner] if winner else [])]
     cells = {(score.candidate, score.task_key): score for score in results.scores}
     unranked = {
@@ -197,7 +195,7 @@ def build_panel(results: Results, claim: Claim) -> Panel:
     _require_ranked(roles, unranked, named)
     columns = resolve_columns(kept, results, claim)
     tasks = [column.task for column in columns]
-    averaged = not is_by_task(claim) or can_average(tasks)
+    averaged = claim.claims not in BY_TASK or can_average(tasks)
     names = tuple(name for name in eligible if name not in unranked)
     return Panel(
         claim=claim,
@@ -205,7 +203,7 @@ def build_panel(results: Results, claim: Claim) -> Panel:
         roles=roles,
         cells=cells,
         names=names,
-        winner=winner or None,
+        winner=winner,
         baselines=tuple(baselines),
         columns=tuple(columns),
         averaged=averaged,

@@ -7,22 +7,16 @@ from typing import get_args
 import numpy as np
 
 from bestofk.audits.evidence.contest import Contest
+from bestofk.audits.evidence.requirements import require_enough_tries
 from bestofk.audits.evidence.standard import tested_pair
-from bestofk.audits.result import EvidenceLevel, Input, StageBudget
+from bestofk.audits.result import Input, StageBudget
 from bestofk.audits.table.doubts import is_stand_in, panel_doubts
 from bestofk.audits.table.fitness import ResolvedTask
-from bestofk.audits.table.noise import ItemNoise, item_noise
+from bestofk.audits.table.noise import ItemNoise, item_matrix, item_noise
 from bestofk.audits.table.panel import Panel
-from bestofk.audits.table.per_item import item_matrix
 from bestofk.audits.table.runs_and_folds import panel_folds, panel_runs
 from bestofk.data.errors import InputError, name_some
 from bestofk.data.records import UNNAMED_METRIC, Basis, Task
-
-
-def tried(panel: Panel) -> int:
-    """The search's tries that the source shows, whether or not they can be ranked."""
-    outside = (one for one in panel.results.candidates if panel.roles[one.name] != "search")
-    return max(panel.results.tried - sum(one.tries for one in outside), 1)
 
 
 def set_up_contest(panel: Panel, noise: ItemNoise | None = None) -> Contest:
@@ -35,14 +29,15 @@ def set_up_contest(panel: Panel, noise: ItemNoise | None = None) -> Contest:
         # An error that comes with a number of runs was estimated from them.
         stated_se, stated_sd = None, stated_se * claim.noise.runs**0.5
     items = item_matrix(panel) if panel.averaged else None
-    k, k_basis = _search_size(panel)
+    k, k_basis, k_is_lower_bound = _search_size(panel)
     sizes = [task.n for task in panel.tasks if task.n]
     n = items.values.shape[1] if items else sum(sizes) if len(sizes) == len(panel.tasks) else None
     binomial = not (stated_se or items) and _is_binomial(panel, noise)
     item_se = None if items or binomial else noise.se
     cells = panel.column(panel.tasks[0])
+    lone_winner = (~panel.is_baseline).sum() == 1 and (claim.search.k or 1) > 1
     contest = Contest(
-        evidence="items" if items else _evidence(panel),
+        evidence="items" if items else "summary" if claim.summary or lone_winner else "table",
         names=panel.names,
         scores=panel.fitness,
         is_baseline=panel.is_baseline,
@@ -51,7 +46,7 @@ def set_up_contest(panel: Panel, noise: ItemNoise | None = None) -> Contest:
         within=claim.within,
         k=k,
         k_basis=k_basis,
-        k_is_lower_bound=_k_is_lower_bound(panel),
+        k_is_lower_bound=k_is_lower_bound,
         baseline_k=claim.search.baseline_k,
         stages=tuple(StageBudget(one.name, one.k, None, one.note) for one in claim.search.stages),
         chosen_on=claim.search.chosen_on,
@@ -94,8 +89,8 @@ def _is_binomial(panel: Panel, noise: ItemNoise) -> bool:
         len(panel.tasks) == 1
         and task.proportion is not False
         and task.n is not None
-        and noise.tasks[0].columns == panel.columns
-        and bool(noise.tasks[0].binomial.all())
+        and panel.columns[0] in noise.counted
+        and bool(noise.binomial.all())
         and all(cell.n in (None, task.n) for cell in panel.column(task))
     )
 
@@ -108,33 +103,17 @@ def _weakest(bases: Iterable[Basis]) -> Basis:
     return max(bases, key=get_args(Basis).index, default="reported")
 
 
-def _evidence(panel: Panel) -> EvidenceLevel:
-    lone_winner = (~panel.is_baseline).sum() == 1 and (panel.claim.search.k or 1) > 1
-    return "summary" if panel.claim.summary or lone_winner else "table"
-
-
-def _k_is_lower_bound(panel: Panel) -> bool:
+def _search_size(panel: Panel) -> tuple[int | None, Basis, bool]:
+    """k, its basis, and whether it is a lower bound. Tries that cannot be ranked count too."""
     search, results = panel.claim.search, panel.results
     if search.k is not None:
-        return search.k_is_lower_bound
-    return results.logged_k is None or results.k_is_lower_bound
-
-
-def _search_size(panel: Panel) -> tuple[int | None, Basis]:
-    stated = panel.claim.search.k
-    listed = sum(role == "search" for role in panel.roles.values())
-    if stated is not None:
-        if stated < listed:
-            raise InputError(
-                f"k is {stated:,}, below the {listed:,} candidates listed. k counts every "
-                "candidate tried; raise --k, or mark baselines with --baseline.",
-                field="k",
-            )
-        return stated, "reported"
-    shown = tried(panel)
-    if panel.results.logged_k is not None:
-        return shown, "derived"
-    return shown if shown > (~panel.is_baseline).sum() else None, "assumed"
+        require_enough_tries(search.k, sum(role == "search" for role in panel.roles.values()))
+        return search.k, "reported", search.k_is_lower_bound
+    outside = sum(one.tries for one in results.candidates if panel.roles[one.name] != "search")
+    shown = max(results.tried - outside, 1)
+    if results.logged_k is not None:
+        return shown, "derived", results.k_is_lower_bound
+    return shown if shown > (~panel.is_baseline).sum() else None, "assumed", True
 
 
 def table_inputs(panel: Panel, noise: ItemNoise, contest: Contest, row: int) -> tuple[Input, ...]:

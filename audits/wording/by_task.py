@@ -3,7 +3,7 @@
 from bestofk.audits.formatting import WITHHELD_REASONS, p_text
 from bestofk.audits.result import Figures
 from bestofk.audits.sections import AcrossTasks
-from bestofk.audits.wording.phrases import at_most, rests_on_k, search_text, tries, winner_name
+from bestofk.audits.wording.phrases import proviso, search_text, tries, winner_name
 
 _NAMED_TASKS = 4
 # A clean sweep of fewer has a chance above 5%.
@@ -35,26 +35,35 @@ def tally_line(audit: Figures) -> str:
     )
 
 
-def task_headline(audit: Figures) -> str:
-    across = audit.across_tasks
-    assert across is not None
+def task_verdict(audit: Figures, across: AcrossTasks) -> tuple[str, str]:
+    """The headline, and the sentence to quote."""
+    headline = _headline(audit, across)
+    text = f"Against the strongest other row on each task, {headline}"
+    if audit.p_value is not None:
+        test = "sign test" if audit.claims == "most-tasks" else "on the weakest task"
+        text += f" ({test}, {p_text(audit.p_value)})"
+    if audit.claims == "most-tasks" and across.family_wins == across.families < _FEWEST_FAMILIES:
+        text += "; with so few, no count of wins could show more, though each task's own test can"
+    return headline, f"{text}."
+
+
+def _headline(audit: Figures, across: AcrossTasks) -> str:
     wins = f"{winner_name(audit)} is the best on {across.winner_wins} of {_total(across)} tasks"
     if across.families < _total(across) and audit.claims == "most-tasks":
         wins += f" ({across.family_wins} of {across.families} families)"
-    provided = f", provided {at_most(audit)}" if rests_on_k(audit) else ""
     if audit.withheld:
         return f"{wins}, but {WITHHELD_REASONS[audit.withheld]}"
     if audit.claims == "every-task":
-        return f"{wins}, {_every(audit, across)}{provided}"
+        return f"{wins}, {_every(audit)}{proviso(audit)}"
     luck = f"luck from {search_text(audit)}" if tries(audit) > 1 else "luck"
     if audit.verdict == "holds":
-        return f"{wins}, which is too many to be {luck}{provided}"
+        return f"{wins}, which is too many to be {luck}{proviso(audit)}"
     if across.family_wins * 2 <= across.families:
         return f"{wins}, which is no majority"
     return f"{wins}, which could be {luck}"
 
 
-def _every(audit: Figures, across: AcrossTasks) -> str:
+def _every(audit: Figures) -> str:
     if audit.verdict == "holds":
         return "each time by more than luck"
     open_ones = [task.name for task in audit.tasks if task.verdict != "holds"]
@@ -63,15 +72,3 @@ def _every(audit: Figures, across: AcrossTasks) -> str:
     if audit.verdict == "insufficient":
         return f"but a lead cannot be tested without a noise level, which is missing among {names}"
     return f"and no lead that is clear of luck is shown on {names}"
-
-
-def task_sentence(audit: Figures) -> str:
-    across = audit.across_tasks
-    assert across is not None
-    text = f"Against the strongest other row on each task, {task_headline(audit)}"
-    if audit.p_value is not None:
-        test = "sign test" if audit.claims == "most-tasks" else "on the weakest task"
-        text += f" ({test}, {p_text(audit.p_value)})"
-    if audit.claims == "most-tasks" and across.family_wins == across.families < _FEWEST_FAMILIES:
-        text += "; with so few, no count of wins could show more, though each task's own test can"
-    return f"{text}."

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 
 from bestofk.audits.formatting import WITHHELD_REASONS
-from bestofk.audits.result import Audit, Standing
+from bestofk.audits.result import Figures, Standing
 from bestofk.audits.sections import Heldout
 
 _BY_DESIGN = {
@@ -26,7 +26,7 @@ _BY_DESIGN = {
 _BY_PAIR = "The allowance for the search no longer takes its noise from rows far behind."
 
 
-def why_changed(filed: Audit, now: Audit) -> list[str]:
+def why_changed(filed: Figures, now: Figures) -> list[str]:
     """The corrections that bear on the figures that differ; empty if none does."""
     return list(dict.fromkeys(_reasons(filed, now))) if filed.method < now.method else []
 
@@ -37,7 +37,7 @@ def _differ(before: float | None, after: float | None) -> bool:
     return not math.isclose(before, after, rel_tol=1e-6, abs_tol=1e-12)
 
 
-def _reasons(filed: Audit, now: Audit) -> Iterator[str]:
+def _reasons(filed: Figures, now: Figures) -> Iterator[str]:
     explained = False
     if now.decided_by_heldout and (filed.verdict != now.verdict or now.behind):
         yield "Held-out data now decides the verdict where its interval excludes zero."

@@ -1,12 +1,19 @@
 """The plain lines under an audit's headline."""
 
-from bestofk.audits.formatting import count_text, interval_text, points_text, score_text
+from bestofk.audits.formatting import (
+    amount_text,
+    and_list,
+    count_text,
+    interval_text,
+    points_text,
+    score_text,
+)
 from bestofk.audits.result import Figures
 from bestofk.audits.wording.by_task import tally_line
 from bestofk.audits.wording.costs import cheapest_line, unpriced_line
 from bestofk.audits.wording.phrases import (
     at_most,
-    name_or,
+    row_name,
     search_text,
     small_text,
     tries,
@@ -34,9 +41,10 @@ def _test(audit: Figures) -> str:
             f" The {what} is {points_text(audit, audit.margin, signed=True)}"
             f"{interval_text(audit, audit.margin_interval)}."
         )
-    df = "" if test.df is None else f", on {round(test.df, 1):,g} degrees of freedom"
+    count = round(test.df or 0, 1)
+    df = "" if test.df is None else f", on {count:,g} degree{'s' * (count != 1)} of freedom"
     sides = "two-sided" if audit.rival and audit.claims != "most-tasks" else "one-sided"
-    return f"Test: {sides} {test.name}{df.replace(' 1 degrees', ' 1 degree')}.{margin}"
+    return f"Test: {sides} {test.name}{df}.{margin}"
 
 
 def _budget(audit: Figures) -> str:
@@ -110,7 +118,7 @@ def estimate_line(audit: Figures) -> str:
 def _range(audit: Figures) -> str:
     if audit.inflation_range is None:
         return ""
-    low, high = (points_text(audit, end).removesuffix(" points") for end in audit.inflation_range)
+    low, high = (amount_text(audit, end) for end in audit.inflation_range)
     return f" (likely {low} to {high})"
 
 
@@ -118,14 +126,12 @@ def leaders_line(audit: Figures) -> str:
     leaders = audit.possible_leaders
     if not leaders or audit.evidence in ("summary", "spread") or len(audit.candidates) < 2:
         return ""
-    names = [name_or(name, name) for name in leaders[:_NAMED_LEADERS]]
-    if len(leaders) > len(names):
-        names.append(f"{len(leaders) - len(names):,} more")
+    names = and_list([row_name(name) for name in leaders], _NAMED_LEADERS)
     unlisted = " An unlisted candidate could also be the best." if audit.unlisted_may_lead else ""
-    if len(names) == 1:
+    if len(leaders) == 1:
         among = " among those listed" if unlisted else ""
-        return f"The only possible leader{among} is {names[0]}.{unlisted}"
-    return f"The possible leaders are {', '.join(names[:-1])} and {names[-1]}.{unlisted}"
+        return f"The only possible leader{among} is {names}.{unlisted}"
+    return f"The possible leaders are {names}.{unlisted}"
 
 
 def _noise(audit: Figures) -> str:

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from bestofk.audits.evidence.standard import Evidence
 from bestofk.audits.hypotheses.lead import Ruling
 from bestofk.audits.result import Budget, Figures, Input
+from bestofk.audits.selection.inflation import first_round_inflation
 from bestofk.audits.selection.model import Model
-from bestofk.audits.selection.stages import first_round_inflation
 
 _K_NOTES = {
     "derived": "Counted from the search's own log.",
@@ -31,11 +31,10 @@ def list_inputs(ruling: Ruling, figures: Figures, own: tuple[Input, ...]) -> tup
 def _scores(evidence: Evidence) -> Iterator[Input]:
     contest, rows = evidence.contest, (evidence.winner, *evidence.baselines[:1])
     for name, row in zip(("score", "baseline"), rows, strict=False):
-        score = float(contest.scores[evidence.source[row]])
         if contest.items is None:
-            yield Input(name, score, "reported")
+            yield Input(name, evidence.score(row), "reported")
         else:
-            yield Input(name, score, "derived", "The mean of its per-item scores.")
+            yield Input(name, evidence.score(row), "derived", "The mean of its per-item scores.")
     if contest.within:
         yield Input("tolerance", contest.within, "reported")
 

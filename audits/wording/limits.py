@@ -9,7 +9,7 @@ from bestofk.audits.evidence.standard import Evidence
 from bestofk.audits.formatting import WITHHELD_REASONS, count_text, points_text, score_text
 from bestofk.audits.hypotheses.lead import Ruling, lead_with_missing_as_wrong
 from bestofk.audits.numerics import first_reaching
-from bestofk.audits.result import Figures, Finding, Withheld
+from bestofk.audits.result import Figures, Finding
 from bestofk.audits.selection.maxima import expected_max_binomial
 
 _FEW_UNITS = 30
@@ -24,17 +24,13 @@ def list_limits(ruling: Ruling, audit: Figures) -> tuple[Finding, ...]:
     if evidence.items is not None:
         found += _on_cells(evidence, evidence.items, audit)
     if audit.withheld:
-        found.append(_on_withholding(audit.withheld))
+        message = f"The verdict is undecided because {WITHHELD_REASONS[audit.withheld]}."
+        found.append(Finding("holds_withheld", "warning", message, {"reason": audit.withheld}))
     return tuple(found)
 
 
-def _on_withholding(code: Withheld) -> Finding:
-    message = f"The verdict is undecided because {WITHHELD_REASONS[code]}."
-    return Finding("holds_withheld", "warning", message, {"reason": code})
-
-
 def _on_runs(evidence: Evidence, audit: Figures) -> Iterator[Finding]:
-    runs, pair = evidence.runs, [evidence.winner, *evidence.opponents[:1]]
+    runs, pair = evidence.runs, evidence.pair
     if runs is None:
         return
     if runs.borrowed is not None and runs.borrowed[pair].any():
@@ -81,33 +77,26 @@ def _on_k(evidence: Evidence, audit: Figures) -> Finding:
 
 
 def _on_the_search(evidence: Evidence, audit: Figures) -> Iterator[Finding]:
-    contest = evidence.contest
     if audit.budget.k_is_lower_bound:
         yield _on_k(evidence, audit)
-    best = int(evidence.search[0])
-    if contest.winner is not None and evidence.scores[best] > evidence.scores[evidence.winner]:
-        name, gap = (
-            contest.names[evidence.source[best]],
-            evidence.scores[best] - evidence.scores[evidence.winner],
-        )
+    gaps = evidence.scores[evidence.search] - evidence.scores[evidence.winner]
+    if evidence.contest.winner is not None and gaps[0] > 0:
+        name, gap = evidence.name(evidence.search[0]), evidence.units.points(gaps[0])
         yield Finding(
             "winner_not_best",
             "note",
-            f"{name} scores {points_text(audit, evidence.units.points(gap))} better than the "
-            "claimed winner, which may have been picked on other grounds.",
-            {"best": name, "gap": evidence.units.points(gap)},
+            f"{name} scores {points_text(audit, gap)} better than the claimed winner, which may "
+            "have been picked on other grounds.",
+            {"best": name, "gap": gap},
         )
-    tied = evidence.search[evidence.scores[evidence.search] == evidence.scores[evidence.winner]]
+    tied = evidence.search[gaps == 0]
     if len(tied) > 1:
         yield Finding(
             "tied_winner",
             "note",
             f"{len(tied):,} candidates share the winner's score of "
             f"{score_text(audit, audit.reported)}.",
-            {
-                "count": len(tied),
-                "names": [contest.names[row] for row in evidence.source[tied[:20]]],
-            },
+            {"count": len(tied), "names": [evidence.name(row) for row in tied[:20]]},
         )
 
 

@@ -17,10 +17,17 @@ def opponent_name(audit: Figures) -> str:
     return name_or(audit.rival.name if audit.rival else None, "the runner-up")
 
 
-def name_or(name: str | None, otherwise: str) -> str:
+def is_named(name: str | None, role: str) -> bool:
+    """Whether a row is called by more than its role, such as `the baseline`."""
+    return bool(name) and role not in (name, f"the {name}".lower())
+
+
+def name_or(name: str | None, role: str) -> str:
     """A row that is called by its role reads better with the article."""
-    if not name or f"the {name.lower()}" == otherwise:
-        return otherwise
+    return row_name(name) if name and is_named(name, role) else role
+
+
+def row_name(name: str) -> str:
     return f"candidate {name}" if name.isdigit() else name
 
 
@@ -44,10 +51,6 @@ def noise_name(audit: Figures) -> str:
     return "noise" if audit.budget.item_se or not audit.budget.run_sd else "run-to-run noise"
 
 
-def cause_text(audit: Figures) -> str:
-    return ("selection and " if is_selected(audit) else "") + noise_name(audit)
-
-
 def rests_on_k(audit: Figures) -> bool:
     """A larger k than is known could overturn the verdict."""
     unknown = audit.budget.k_is_lower_bound and not audit.decided_by_heldout
@@ -59,6 +62,10 @@ def at_most(audit: Figures) -> str:
     if count == 1:
         return "only one candidate was tried"
     return f"no more than {rough_count(count)} candidates were tried"
+
+
+def proviso(audit: Figures) -> str:
+    return f", provided {at_most(audit)}" if rests_on_k(audit) else ""
 
 
 def rough_count(count: int, up: bool = False) -> str:

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from statistics import NormalDist
 
 from bestofk.audits.formatting import WITHHELD_REASONS, count_text, points_text
-from bestofk.audits.result import Observed, Request, Severity
+from bestofk.audits.result import Figures, Request, Severity
 from bestofk.audits.wording.codes import CODES, SETTLING_QUESTIONS
 from bestofk.data.limits import MAX_K
 
@@ -24,7 +24,7 @@ _UNCOUNTED_SELECTION = ("tasks_selected", "biased_protocol")
 _MAX_REQUESTS = 8
 
 
-def list_requests(audit: Observed) -> tuple[Request, ...]:
+def list_requests(audit: Figures) -> tuple[Request, ...]:
     asked = (
         *_on_what_is_missing(audit),
         *_on_the_search(audit),
@@ -41,7 +41,7 @@ def _request(code: str, question: str, why: str, impact: float) -> Request:
     return Request(code, question, why, round(min(max(impact, _SHARPENS), 1.0), 2))
 
 
-def _closeness(audit: Observed) -> float:
+def _closeness(audit: Figures) -> float:
     """1 where the margin is just the margin needed, falling to 0 far to either side."""
     margin, needed = audit.margin, audit.budget.margin_needed
     if margin is None or not needed or margin <= 0:
@@ -49,7 +49,7 @@ def _closeness(audit: Observed) -> float:
     return min(margin / needed, needed / margin)
 
 
-def _on_what_is_missing(audit: Observed) -> Iterator[Request]:
+def _on_what_is_missing(audit: Figures) -> Iterator[Request]:
     if audit.withheld:
         why = f"The verdict is undecided because {WITHHELD_REASONS[audit.withheld]}."
         yield _request(audit.withheld, SETTLING_QUESTIONS[audit.withheld], why, 1)
@@ -69,7 +69,7 @@ def _on_what_is_missing(audit: Observed) -> Iterator[Request]:
         yield _request("noise", question, why, 0.6 * _closeness(audit) ** 2)
 
 
-def _on_the_search(audit: Observed) -> Iterator[Request]:
+def _on_the_search(audit: Figures) -> Iterator[Request]:
     budget = audit.budget
     if budget.k_is_lower_bound:
         impact, why = 0.0, "More tries would raise the estimate of inflation."
@@ -103,13 +103,13 @@ def _on_the_search(audit: Observed) -> Iterator[Request]:
         yield _request("baseline_budget", question, why, impact)
 
 
-def _by_repeats(audit: Observed) -> bool:
+def _by_repeats(audit: Figures) -> bool:
     """Whether the test is on folds, or on runs alone, where per-item results would not help."""
     folds = audit.test is not None and audit.test.design == "folds"
     return folds or bool(audit.budget.run_sd and not audit.budget.item_se)
 
 
-def _on_noise(audit: Observed) -> Iterator[Request]:
+def _on_noise(audit: Figures) -> Iterator[Request]:
     budget = audit.budget
     if audit.evidence != "items" and audit.margin is not None and not _by_repeats(audit):
         curve = audit.sensitivity.correlation
@@ -129,7 +129,7 @@ def _on_noise(audit: Observed) -> Iterator[Request]:
         yield _request("seeds", question, why, 0.1 + weight * _closeness(audit) ** 2)
 
 
-def _on_fresh_data(audit: Observed) -> Iterator[Request]:
+def _on_fresh_data(audit: Figures) -> Iterator[Request]:
     if audit.heldout is not None and audit.heldout.status != "inconclusive":
         return
     if audit.heldout is None and audit.chosen_on == "validation":
@@ -154,7 +154,7 @@ def _on_fresh_data(audit: Observed) -> Iterator[Request]:
     yield _request("heldout", question, why, 0.3 + 0.6 * impact)
 
 
-def _on_findings(audit: Observed) -> Iterator[Request]:
+def _on_findings(audit: Figures) -> Iterator[Request]:
     # A doubt about the table matters most where there is a lead for it to undo.
     stake = 0.5 + 0.5 * _closeness(audit) if audit.verdict != "within_luck" else 0.25
     for finding in audit.findings:

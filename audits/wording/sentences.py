@@ -13,16 +13,18 @@ from bestofk.audits.formatting import (
     score_text,
     verdict_label,
 )
-from bestofk.audits.result import Figures, Observed, Request, Wording
-from bestofk.audits.wording.by_task import tally_line, task_headline, task_sentence
+from bestofk.audits.result import BY_TASK, Figures, Request, Wording
+from bestofk.audits.sections import Heldout
+from bestofk.audits.wording.by_task import tally_line, task_verdict
 from bestofk.audits.wording.details import detail_lines, estimate_line, leaders_line
 from bestofk.audits.wording.phrases import (
     at_most,
-    cause_text,
+    is_named,
     is_selected,
     name_or,
     noise_name,
     opponent_name,
+    proviso,
     rests_on_k,
     rough_count,
     search_text,
@@ -38,14 +40,12 @@ _MAIN_REQUESTS = 2
 _ALREADY_SAID = ("k_unreported", "k_lower_bound", "n_unknown", "not_replicated", "holds_withheld")
 
 
-def put_in_words(audit: Observed, requests: Sequence[Request]) -> Wording:
-    by_task = audit.claims in ("most-tasks", "every-task") and audit.across_tasks
-    if audit.decided_by_heldout:
-        headline = _heldout_headline(audit)
-        sentence = f"{_claim(audit)}{_on_the_reported_set(audit)}. {_capital(headline)}."
+def put_in_words(audit: Figures, requests: Sequence[Request]) -> Wording:
+    if audit.heldout and audit.decided_by_heldout:
+        headline, sentence = _heldout_verdict(audit, audit.heldout)
     else:
-        headline = task_headline(audit) if by_task else _headline(audit)
-        sentence = task_sentence(audit) if by_task else _sentence(audit)
+        across = audit.across_tasks if audit.claims in BY_TASK else None
+        headline, sentence = task_verdict(audit, across) if across else _verdict(audit)
         sentence += _heldout_ending(audit)
     return Wording(
         headline=f"{verdict_label(audit)}: {headline}.",
@@ -55,7 +55,7 @@ def put_in_words(audit: Observed, requests: Sequence[Request]) -> Wording:
     )
 
 
-def _heldout_ending(audit: Observed) -> str:
+def _heldout_ending(audit: Figures) -> str:
     """A measurement outranks an estimate, so the sentence is not fit to quote without it."""
     heldout = audit.heldout
     if heldout is None or heldout.status == "inconclusive":
@@ -68,141 +68,133 @@ def _heldout_ending(audit: Observed) -> str:
     return f" Held-out data shows a lead over {opponent}, which alone does not settle the claim."
 
 
-def _capital(text: str) -> str:
-    return text[0].upper() + text[1:]
-
-
-def _heldout_headline(audit: Observed) -> str:
-    heldout = audit.heldout
-    assert heldout is not None and heldout.margin is not None
-    shown = in_scale(audit, heldout.scale)
-    opponent = name_or(heldout.opponent, "the baseline")
+def _heldout_verdict(audit: Figures, heldout: Heldout) -> tuple[str, str]:
+    shown, opponent = in_scale(audit, heldout.scale), name_or(heldout.opponent, "the baseline")
+    if audit.verdict == "holds":
+        does = "confirms parity with" if audit.within else "confirms the lead over"
+    elif audit.within or (audit.margin or 0) <= 0:
+        does = f"puts {winner_name(audit)} behind"
+    else:
+        does = "reverses the lead over"
     margin = points_text(shown, heldout.margin, signed=True)
-    figures = f"with a margin of {margin}{interval_text(shown, heldout.margin_interval)}"
-    what = "parity with" if audit.within else "the lead over"
-    if audit.verdict == "holds":
-        return f"held-out data confirms {what} {opponent}, {figures}"
-    if audit.within or (audit.margin or 0) <= 0:
-        return f"held-out data puts {winner_name(audit)} behind {opponent}, {figures}"
-    return f"held-out data reverses {what} {opponent}, {figures}"
+    margin += interval_text(shown, heldout.margin_interval)
+    found = f"{does} {opponent}, with a margin of {margin}"
+    before = "" if audit.p_value is None else f" on the reported set ({p_text(audit.p_value)})"
+    return f"held-out data {found}", f"{_claim(audit)}{before}. Held-out data {found}."
 
 
-def _on_the_reported_set(audit: Figures) -> str:
-    return "" if audit.p_value is None else f" on the reported set ({p_text(audit.p_value)})"
-
-
-def _headline(audit: Figures) -> str:
-    winner, opponent = winner_name(audit), opponent_name(audit)
+def _verdict(audit: Figures) -> tuple[str, str]:
+    """The headline, and the sentence to quote."""
+    claim, p, winner, opponent = (
+        _claim(audit),
+        p_text(audit.p_value),
+        winner_name(audit),
+        opponent_name(audit),
+    )
     if audit.verdict == "insufficient" or audit.margin is None:
-        return _missing(audit)
-    gap = points_text(audit, abs(audit.margin))
+        gaps = ["the noise of the score is not known"] * (audit.budget.se is None)
+        gaps += ["there is no baseline or rival to compare with"] * (audit.margin is None)
+        missing = ", and ".join(gaps)
+        joint = " cannot be tested, because" if audit.margin is None else ", but"
+        return missing, f"{claim}{joint} {missing}{_what_it_would_take(audit)}."
+    gap, noise = points_text(audit, abs(audit.margin)), noise_name(audit)
     if audit.behind and audit.verdict == "within_luck":
-        return f"against {opponent}, {winner} is behind by {gap}, which is more than noise"
+        return (
+            f"against {opponent}, {winner} is behind by {gap}, which is more than noise",
+            f"{claim}, which is more than {noise} would explain"
+            f"{interval_text(audit, audit.margin_interval)}.",
+        )
     if audit.within:
-        return _parity(audit)
-    if audit.margin == 0:
-        return f"{winner} ties with {opponent}"
-    if audit.margin < 0:
-        return f"{winner} does not lead {opponent} on this score"
-    lead = f"the lead of {gap} over {opponent}"
+        parity, figures = _parity(audit), interval_text(audit, audit.margin_interval, f"{p}; ")
+        return parity, f"{claim}, so {parity}{figures}."
+    needed, lead = (
+        points_text(audit, audit.budget.margin_needed),
+        f"the lead of {gap} over {opponent}",
+    )
+    if audit.margin <= 0:
+        return (
+            f"{winner} does not lead {opponent} on this score"
+            if audit.margin
+            else f"{winner} ties with {opponent}",
+            f"{claim}, so these results do not show a lead; it would take {needed} to show one.",
+        )
     if rests_on_k(audit):
-        return f"provided {at_most(audit)}, {lead} is too large to be luck"
-    if audit.withheld:
-        return f"{lead} may be more than luck, but {WITHHELD_REASONS[audit.withheld]}"
-    if audit.verdict == "undecided":
-        return f"{lead} may be more than luck, and per-item results would settle it"
-    cause = f"luck from {search_text(audit)}" if is_selected(audit) else noise_name(audit)
+        luck = "luck" if audit.budget.item_se else "luck between runs"
+        return (
+            f"provided {at_most(audit)}, {lead} is too large to be luck",
+            f"{claim}, which is more than {luck} would explain provided {at_most(audit)} "
+            f"({p} at k = {audit.budget.k:,}, a lower bound).",
+        )
+    luck = f"luck from {search_text(audit)}" if is_selected(audit) else noise
+    cause = f"selection and {noise}" if is_selected(audit) else noise
     if audit.verdict == "holds":
-        return f"{lead} is too large to be {cause}"
-    return f"{lead} could be {cause}"
+        return (
+            f"{lead} is too large to be {luck}",
+            f"{claim}, which is more than {cause} would explain ({p}; {needed} would suffice).",
+        )
+    if audit.withheld:
+        reason = WITHHELD_REASONS[audit.withheld]
+        return (
+            f"{lead} may be more than luck, but {reason}",
+            f"{claim}, which may be more than {cause} would explain ({p}), but {reason}.",
+        )
+    if audit.verdict == "undecided":
+        return (
+            f"{lead} may be more than luck, and per-item results would settle it",
+            f"{claim}, which is more than {cause} would explain if the candidates' errors are "
+            f"correlated at {audit.budget.correlation:.2g} ({p_text(audit.p_value_typical)}) but "
+            f"not if they are independent ({p}); per-item results would settle it.",
+        )
+    return (
+        f"{lead} could be {luck}",
+        f"{claim}, which {cause} alone could explain ({p}); a lead of {needed} would be needed to "
+        "rule that out.",
+    )
 
 
 def _parity(audit: Figures) -> str:
     winner = winner_name(audit)
     loss = f"more than {points_text(audit, audit.within)} behind {opponent_name(audit)}"
     if audit.verdict == "holds":
-        provided = f", provided {at_most(audit)}" if rests_on_k(audit) else ""
-        return f"{winner} is no {loss}{provided}"
+        return f"{winner} is no {loss}{proviso(audit)}"
     if audit.withheld:
         return f"{winner} may be no {loss}, but {WITHHELD_REASONS[audit.withheld]}"
     settled = ", and per-item results would settle it" if audit.verdict == "undecided" else ""
     return f"{winner} could be {loss}{settled}"
 
 
-def _missing(audit: Figures) -> str:
-    gaps = []
-    if audit.budget.se is None:
-        gaps.append("the noise of the score is not known")
-    if audit.margin is None:
-        gaps.append("there is no baseline or rival to compare with")
-    return ", and ".join(gaps)
-
-
-def _claim(audit: Observed) -> str:
+def _claim(audit: Figures) -> str:
     """What was reported, as the opening of a sentence."""
     budget, opponent = audit.budget, audit.baseline or audit.rival
-    named = winner_name(audit) != "the winner"
-    text = f"The {'score' if named else 'reported score'} of {score_text(audit, audit.reported)}"
-    text += f" for {winner_name(audit)}" if named else ""
-    facts = []
-    if budget.k > tries(audit):
-        facts.append(f"chosen on validation data among {budget.k:,} candidates, and then scored")
-    elif budget.k > 1:
-        beaten = any(finding.code == "winner_not_best" for finding in audit.findings)
-        least = "at least " if budget.k_is_lower_bound else ""
-        facts.append(f"{'one' if beaten else 'the best'} of {least}{budget.k:,} candidates")
+    codes, score = {finding.code for finding in audit.findings}, score_text(audit, audit.reported)
+    named = is_named(audit.winner, "the winner")
+    text = (
+        f"The score of {score} for {winner_name(audit)}"
+        if named
+        else f"The reported score of {score}"
+    )
+    search = sample = ""
     if len(audit.tasks) > 1:
-        facts.append(f"on the average of {len(audit.tasks):,} tasks")
+        sample = f"on the average of {len(audit.tasks):,} tasks"
     elif budget.n:
-        facts.append(f"on {count_text(budget.n, 'item')}")
+        sample = f"on {count_text(budget.n, 'item')}"
     elif budget.runs and budget.run_sd:
-        facts.append(f"over {budget.runs:,} runs")
-    text += f" ({' '.join(facts).removesuffix(', and then scored')})" if facts else ""
+        sample = f"over {budget.runs:,} runs"
+    if budget.k > tries(audit):
+        search = f"chosen on validation data among {budget.k:,} candidates"
+        search += ", and then scored" if sample else ""
+    elif budget.k > 1:
+        place = "one" if "winner_not_best" in codes else "the best"
+        search = f"{place} of {'at least ' * budget.k_is_lower_bound}{budget.k:,} candidates"
+    text += f" ({f'{search} {sample}'.strip()})" if search or sample else ""
     if opponent is None or audit.margin is None:
         return text
-    partly = any(finding.code == "missing_cells" for finding in audit.findings)
-    common = " on the items that both answered" if partly else ""
+    common = " on the items that both answered" if "missing_cells" in codes else ""
     if audit.margin == 0:
         return f"{text} equals that of {opponent_name(audit)}{common}"
     side = "ahead of" if audit.margin > 0 else "behind"
     gap, theirs = points_text(audit, abs(audit.margin)), score_text(audit, opponent.score)
     return f"{text} is {gap} {side} {opponent_name(audit)} ({theirs}){common}"
-
-
-def _sentence(audit: Observed) -> str:
-    claim, p, cause = _claim(audit), p_text(audit.p_value), cause_text(audit)
-    if audit.verdict == "insufficient":
-        joint = " cannot be tested, because" if audit.margin is None else ", but"
-        return f"{claim}{joint} {_missing(audit)}{_what_it_would_take(audit)}."
-    interval = interval_text(audit, audit.margin_interval)
-    if audit.behind and audit.verdict == "within_luck":
-        return f"{claim}, which is more than {noise_name(audit)} would explain{interval}."
-    if audit.within:
-        return f"{claim}, so {_parity(audit)} ({p}; {interval.strip(' ()')})."
-    needed = points_text(audit, audit.budget.margin_needed)
-    if rests_on_k(audit):
-        luck = "luck" if audit.budget.item_se else "luck between runs"
-        return (
-            f"{claim}, which is more than {luck} would explain provided {at_most(audit)} "
-            f"({p} at k = {audit.budget.k:,}, a lower bound)."
-        )
-    if audit.verdict == "holds":
-        return f"{claim}, which is more than {cause} would explain ({p}; {needed} would suffice)."
-    if audit.withheld:
-        reason = WITHHELD_REASONS[audit.withheld]
-        return f"{claim}, which may be more than {cause} would explain ({p}), but {reason}."
-    if audit.verdict == "undecided":
-        return (
-            f"{claim}, which is more than {cause} would explain if the candidates' errors are "
-            f"correlated at {audit.budget.correlation:.2g} ({p_text(audit.p_value_typical)}) but "
-            f"not if they are independent ({p}); per-item results would settle it."
-        )
-    if (audit.margin or 0) <= 0:
-        return f"{claim}, so these results do not show a lead; it would take {needed} to show one."
-    return (
-        f"{claim}, which {cause} alone could explain ({p}); a lead of {needed} would be needed to "
-        "rule that out."
-    )
 
 
 def _what_it_would_take(audit: Figures) -> str:
@@ -227,7 +219,7 @@ def _what_it_would_take(audit: Figures) -> str:
     return ""
 
 
-def _support(audit: Observed, requests: Sequence[Request]) -> Iterator[str]:
+def _support(audit: Figures, requests: Sequence[Request]) -> Iterator[str]:
     """The paragraph after its first sentence."""
     open_lead = audit.claims == "average" and (audit.margin or 0) >= 0 and not audit.heldout
     if audit.verdict == "within_luck" and open_lead:

@@ -8,7 +8,7 @@ from scipy import integrate, stats
 from scipy.special import log_ndtr
 
 from bestofk.audits import audit_items, audit_scores, audit_summary
-from bestofk.audits.evidence.binomial import binomial_se
+from bestofk.audits.numerics import binomial_se
 from bestofk.audits.selection import maxima
 from bestofk.audits.selection.interval import zoom_tails
 

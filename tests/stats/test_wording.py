@@ -6,12 +6,12 @@ import pytest
 
 from bestofk.audits import audit_scores, audit_summary, engine
 from bestofk.audits.formatting import p_text, points_text, score_text, unit_label
-from bestofk.audits.result import Finding, Observed
+from bestofk.audits.result import Figures, Finding
 from bestofk.audits.sections import Heldout, Provenance, Replay
 
 
 def conclude(audit):
-    return engine.conclude(Observed(**{one.name: audit[one.name] for one in fields(Observed)}))
+    return engine.conclude(Figures(**{one.name: audit[one.name] for one in fields(Figures)}))
 
 
 def asked(audit):

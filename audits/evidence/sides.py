@@ -7,8 +7,15 @@ from bestofk.data.names import find_name
 from bestofk.data.vocabulary import words
 
 
-def named_ours(names: Sequence[str], parts: Sequence[str]) -> set[str]:
-    """The names that contain any of `parts`, in any letter case."""
+def our_rows(
+    names: Sequence[str], parts: Sequence[str], marked: set[str], winner: str | None
+) -> set[str]:
+    """The names that contain any of `parts`, in any letter case.
+
+    With no parts, those that are `marked` as ours, unless another row is the claimed winner.
+    """
+    if not parts:
+        return marked if winner is None or winner in marked else set()
     ours = set()
     for part in parts:
         if not part.strip():
