@@ -2,14 +2,18 @@
 
 A test module takes them with `from tests.browser import *`, in its folder's conftest.py or at its
 top, and marks itself `pytestmark = pytest.mark.browser`. Then `page.goto("/claims")` opens the
-dashboard on the test's own `workspace`. The test fails on any console error, and on any request
-that leaves the server's origin.
+dashboard on the test's own `workspace`. The test fails on any console error or dialog, and on any
+request that leaves the server's origin.
+
+All tests of a process share one tab on one address, since starting a browser and compiling Dash's
+scripts costs more than most tests do. Each starts with empty storage and a new app.
 """
 
 import os
 import shutil
 import threading
-from contextlib import contextmanager
+import time
+from contextlib import ExitStack, contextmanager
 
 import pytest
 
@@ -28,8 +32,7 @@ _QUIET = (
 
 
 @contextmanager
-def serving(workspace, **settings):
-    """The address of a dashboard on a free loopback port."""
+def _running(workspace, **settings):
     from waitress import wasyncore
 
     from bestofk.app.dashboard.server import open_server
@@ -39,11 +42,18 @@ def serving(workspace, **settings):
         thread = threading.Thread(target=waitress.run, daemon=True)
         thread.start()
         try:
-            yield server.address
+            yield server
         finally:
             waitress.task_dispatcher.shutdown()
             waitress.trigger.pull_trigger(lambda: wasyncore.close_all(waitress._map))
             thread.join(10)
+
+
+@contextmanager
+def serving(workspace, **settings):
+    """The address of a dashboard on a free loopback port."""
+    with _running(workspace, **settings) as server:
+        yield server.address
 
 
 @contextmanager
@@ -61,9 +71,14 @@ def launched():
         browser.close()
 
 
+def _new_tab(browser, address):
+    context = browser.new_context(base_url=address, viewport=WIDE, reduced_motion="reduce")
+    context.set_default_timeout(PATIENCE_MS)
+    return context.new_page()
+
+
 @contextmanager
-def watched_page(browser, address):
-    """A page on `address` that must end with no console error and no foreign request."""
+def _watching(tab, address):
     faults = []
 
     def on_request(request):
@@ -74,27 +89,43 @@ def watched_page(browser, address):
         if message.type == "error":
             faults.append(f"console: {message.text}")
 
-    context = browser.new_context(base_url=address, viewport=WIDE)
-    context.set_default_timeout(PATIENCE_MS)
-    context.on("request", on_request)
-    tab = context.new_page()
-    tab.on("console", on_console)
-    tab.on("pageerror", lambda error: faults.append(f"script: {error}"))
-    try:
+    def on_dialog(dialog):
+        faults.append(f"dialog: {dialog.message}")
+        dialog.dismiss()
+
+    listeners = (
+        (tab.context, "request", on_request),
+        (tab, "console", on_console),
+        (tab, "dialog", on_dialog),
+        (tab, "pageerror", lambda error: faults.append(f"script: {error}")),
+    )
+    with ExitStack() as stack:
+        for source, event, listener in listeners:
+            source.on(event, listener)
+            stack.callback(source.remove_listener, event, listener)
         yield tab
         faults += filter(None, tab.locator("#fault").all_inner_texts())
-    finally:
-        context.close()
     assert not faults, faults
+
+
+def watched_page(browser, address):
+    """A page on `address` that must end with no console error, dialog or foreign request."""
+    return _watching(_new_tab(browser, address), address)
+
+
+_SETTLED = """() => {
+    const busy = "._dash-loading-callback, .chart:not(details:not([open]) *):not(:has(svg))";
+    const shown = "main h1, #fault:not(:empty)";
+    const calm = document.querySelector(shown) && !document.querySelector(busy);
+    window.calmPolls = calm ? (window.calmPolls ?? 0) + 1 : 0;
+    // One callback may set off the next a moment after its own end.
+    if (window.calmPolls > 3) return delete window.calmPolls;
+}"""
 
 
 def settle(page):
     """Wait until the page has a heading, no callback is running and every chart is drawn."""
-    page.wait_for_selector("main h1, #fault:not(:empty)")
-    for _ in range(2):
-        page.wait_for_timeout(100)
-        page.wait_for_selector("._dash-loading-callback", state="detached")
-        page.wait_for_selector(".chart:not(details:not([open]) *):not(:has(svg))", state="detached")
+    page.wait_for_function(_SETTLED, polling=40)
 
 
 def sideways_overflow(page):
@@ -102,11 +133,33 @@ def sideways_overflow(page):
     return page.evaluate("document.documentElement.scrollWidth - window.innerWidth")
 
 
-# Not for the session: Playwright's event loop would stay running under unrelated tests.
-@pytest.fixture(scope="module")
-def chromium():
-    with launched() as browser:
-        yield browser
+def expect(locator):
+    from playwright.sync_api import expect
+
+    return expect(locator)
+
+
+def press(page, name, role="button"):
+    page.get_by_role(role, name=name, exact=True).click()
+
+
+_SHARED = pytest.StashKey()
+
+
+def _shared(config, workspace):
+    """A session's fixture would be made again for each module that imports it."""
+    if _SHARED not in config.stash:
+        with ExitStack() as stack:
+            browser = stack.enter_context(launched())
+            server = stack.enter_context(_running(workspace))
+            config.stash[_SHARED] = browser, server, _new_tab(browser, server.address)
+            config.add_cleanup(stack.pop_all().close)
+    return config.stash[_SHARED]
+
+
+@pytest.fixture
+def chromium(pytestconfig, workspace):
+    return _shared(pytestconfig, workspace)[0]
 
 
 @pytest.fixture
@@ -116,6 +169,19 @@ def dashboard(workspace):
 
 
 @pytest.fixture
-def page(chromium, dashboard):
-    with watched_page(chromium, dashboard) as tab:
-        yield tab
+def page(pytestconfig, workspace):
+    from bestofk.app.dashboard.shell import create_app
+
+    _, server, tab = _shared(pytestconfig, workspace)
+    server.waitress.application = create_app(workspace).server
+    tab.set_viewport_size(WIDE)
+    try:
+        with _watching(tab, server.address):
+            yield tab
+    finally:
+        # An empty answer from the same origin, which keeps the tab's process and its compiled code.
+        tab.goto("/_progress")
+        tab.evaluate("sessionStorage.clear(), localStorage.clear()")
+        tab.context.clear_permissions()
+        while server.waitress.task_dispatcher.active_count:
+            time.sleep(0.01)

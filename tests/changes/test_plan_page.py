@@ -1,13 +1,12 @@
 import pytest
 
 from tests.browser import *  # noqa: F403
+from tests.browser import expect
 
 pytestmark = pytest.mark.browser
 
 
 def test_the_page_plans_as_the_command_does(page, cli, tmp_path):
-    from playwright.sync_api import expect
-
     pilot = tmp_path / "pilot.csv"
     rows = (
         f"{name},q{at},{int(at % every > 0)}"

@@ -9,23 +9,13 @@ from bestofk.app.dashboard.pages.claims import what_if
 from bestofk.app.workflows import claims
 from bestofk.app.workflows.drafting.answers import keep_new
 from bestofk.app.workflows.filing import list_filings
-from tests.browser import NARROW, settle, sideways_overflow
+from tests.browser import NARROW, expect, press, settle, sideways_overflow
 from tests.dashboard.tables import HOSTILE, HOSTILE_TABLE, SMALL, case_of, filled
 from tests.support import shared
 
 pytestmark = pytest.mark.browser
 
 BASELINES = ("GPT", "Mamba2", "RWKV7", "RetNet", "TTT")
-
-
-def expect(locator):
-    from playwright.sync_api import expect
-
-    return expect(locator)
-
-
-def press(page, name, role="button"):
-    page.get_by_role(role, name=name, exact=True).click()
 
 
 def paste(page, text):
@@ -186,7 +176,6 @@ def test_a_quick_check_is_kept_edited_and_deleted(page, workspace):
 
 
 def test_hostile_names_stay_text_in_grids_pages_and_charts(page):
-    page.on("dialog", lambda dialog: pytest.fail("a name ran as a script"))
     paste(page, HOSTILE_TABLE)
     expect(page.locator(".sheet").first.locator(".ag-cell[col-id=name]")).to_have_text(HOSTILE)
     page.get_by_label("Test items (n) where blank").fill("500")

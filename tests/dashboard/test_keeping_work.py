@@ -8,9 +8,9 @@ from bestofk.app.dashboard.uploads import Given
 from bestofk.app.workflows import claims
 from bestofk.app.workflows.drafting.answers import keep_new
 from bestofk.data.records import Guess
-from tests.browser import NARROW, serving, settle
+from tests.browser import NARROW, expect, press, serving, settle
 from tests.dashboard.tables import SMALL, case_of, filled
-from tests.dashboard.test_browser import cell, expect, mark, paste, press, verdict
+from tests.dashboard.test_browser import cell, mark, paste, verdict
 from tests.remote.conftest import server  # noqa: F401
 from tests.remote.server import Answer
 

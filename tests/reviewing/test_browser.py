@@ -7,9 +7,8 @@ import pytest
 
 from bestofk.app.workflows import claims
 from bestofk.app.workflows.filing import filed_report, list_filings
-from tests.browser import NARROW, settle, sideways_overflow
+from tests.browser import NARROW, expect, press, settle, sideways_overflow
 from tests.claims.builders import CLEAN, case_of
-from tests.dashboard.test_browser import expect, press
 from tests.remote.conftest import server  # noqa: F401
 from tests.remote.server import Answer
 from tests.reviewing.making import ROWS, TITLE, paper_html, paper_pdf

@@ -1,7 +1,6 @@
 import pytest
 
-from tests.browser import NARROW, settle, sideways_overflow
-from tests.dashboard.test_browser import expect, press
+from tests.browser import NARROW, expect, press, settle, sideways_overflow
 from tests.remote.conftest import server  # noqa: F401
 from tests.remote.server import Answer
 from tests.tracking.conftest import table
