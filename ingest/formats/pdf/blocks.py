@@ -6,11 +6,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from statistics import median
-from typing import Literal
+from typing import Any, Self
 
+from bestofk.ingest.formats.pdf.grouping import grouped
 from bestofk.ingest.formats.pdf.shapes import Box, Drawing, Line, around
-
-CaptionKind = Literal["table", "figure", "part"]
 
 _NUMBER = r"(?:[A-Z]{1,2}[.-]?)?\d{1,3}(?:[.-]\d{1,2})?[a-z]?|[IVXL]{1,6}|[A-Z](?=[:.])"
 _OPENING = re.compile(
@@ -73,19 +72,20 @@ class Block(Box):
     lines: list[Line]
 
     @classmethod
-    def of(cls, lines: list[Line]) -> "Block":
-        box = around(lines)
-        return cls(box.left, box.top, box.right, box.bottom, lines)
+    def of(cls, lines: list[Line], *fields: Any) -> Self:
+        return cls(*around(lines).edges, lines, *fields)
 
 
-@dataclass(eq=False)
-class Caption:
-    """`is_sure` is false where a sentence could open in the same way: `Table 2. We`."""
+@dataclass(slots=True, eq=False)
+class Caption(Block):
+    """Of a table or a part of one, else of a figure or a listing.
 
-    block: Block
-    kind: CaptionKind
-    label: str
-    is_sure: bool
+    `is_sure` is false where a sentence could open in the same way: `Table 2. We`.
+    """
+
+    is_of_table: bool = True
+    label: str = ""
+    is_sure: bool = True
 
 
 def is_sentence(line: Line) -> bool:
@@ -131,10 +131,8 @@ def find_captions(lines: Sequence[Line], body: BodyType, drawing: Drawing) -> li
             and not above.text.endswith(".")
         ):
             continue
-        block = _caption_block(lines[index : index + 40], body, drawing, has_text=bool(rest))
-        found.append(
-            Caption(block, "table" if opening["table"] else "figure", opening["label"], is_sure)
-        )
+        own = _caption_lines(lines[index : index + 40], body, drawing, has_text=bool(rest))
+        found.append(Caption.of(own, bool(opening["table"]), opening["label"], is_sure))
     return found
 
 
@@ -146,10 +144,10 @@ def find_part_captions(lines: Sequence[Line], body: BodyType, drawing: Drawing) 
             continue
         phrases = [Line.of(words, line.order) for words in line.phrases(1.5)]
         if len(phrases) > 1 and all(PART.match(phrase.text) for phrase in phrases):
-            found += [Caption(Block.of([phrase]), "part", "", False) for phrase in phrases]
+            found += [Caption.of([phrase]) for phrase in phrases]
         elif line.is_text:
-            block = _caption_block(lines[index : index + 8], body, drawing, has_text=True)
-            found.append(Caption(block, "part", "", False))
+            own = _caption_lines(lines[index : index + 8], body, drawing, has_text=True)
+            found.append(Caption.of(own))
     return found
 
 
@@ -165,9 +163,9 @@ def _leads_into(above: Line, line: Line, body: BodyType, drawing: Drawing) -> bo
     )
 
 
-def _caption_block(
+def _caption_lines(
     lines: Sequence[Line], body: BodyType, drawing: Drawing, *, has_text: bool
-) -> Block:
+) -> list[Line]:
     taken = [lines[0]]
     for line in lines[1:]:
         above = taken[-1]
@@ -178,7 +176,7 @@ def _caption_block(
         elif not (runs_on(above, line, body, drawing) and _is_more(taken, line, has_text)):
             break
         taken.append(line)
-    return Block.of(taken)
+    return taken
 
 
 def _is_more(taken: list[Line], line: Line, has_text: bool) -> bool:
@@ -204,20 +202,13 @@ def _is_more(taken: list[Line], line: Line, has_text: bool) -> bool:
 
 def paragraphs(lines: Sequence[Line], body: BodyType, drawing: Drawing) -> list[Block]:
     """Stretches of lines that run on. Rows of a table are left each by itself."""
-    groups: list[list[Line]] = []
-    was_text = False
-    for line in lines:
-        reads_as_text = line.is_text
-        if not (
-            was_text
-            and reads_as_text
-            and abs(groups[-1][-1].size - line.size) < 0.12 * line.size
-            and runs_on(groups[-1][-1], line, body, drawing)
-        ):
-            groups.append([])
-        groups[-1].append(line)
-        was_text = reads_as_text
-    return [Block.of(group) for group in groups]
+
+    def is_apart(paragraph: list[Line], line: Line) -> bool:
+        above = paragraph[-1]
+        is_alike = above.is_text and line.is_text and abs(above.size - line.size) < 0.12 * line.size
+        return not (is_alike and runs_on(above, line, body, drawing))
+
+    return [Block.of(group) for group in grouped(lines, is_apart)]
 
 
 def is_prose(block: Block, body: BodyType) -> bool:

@@ -1,6 +1,7 @@
 """What may be a table: the lines between rules of one width, or rows that stand together."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -29,13 +30,17 @@ class Body:
     def box(self) -> Box:
         return around([*self.lines, *self.frame])
 
+    @property
+    def orders(self) -> tuple[int, int]:
+        """When its first and last lines were drawn."""
+        return min(line.order for line in self.lines), max(line.order for line in self.lines)
+
     @cached_property
     def rows(self) -> int:
         """How many lines have cells side by side."""
-        levels: dict[int, int] = {}
+        levels = Counter[int]()
         for line in self.lines:
-            level = round(line.y / 3)
-            levels[level] = levels.get(level, 0) + (1 if line.is_text else 2)
+            levels[round(line.y / 3)] += 1 if line.is_text else 2
         return sum(cells > 1 for cells in levels.values())
 
 
@@ -133,7 +138,7 @@ def _inside(band: Box, lines: Sequence[Line], barriers: Sequence[Box]) -> list[L
     inside = [line for line in touching if not line.inset] or touching
     if not inside:
         return []
-    astray = [line for line in inside if line.shared_width(band) < line.width - 2 * line.size]
+    astray = [line for line in inside if line.runs_out_of(band)]
     if (
         any(line.is_text and len(line.words) > 3 for line in astray)
         or len(astray) > len(inside) / 2

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from bestofk.ingest.formats.pdf.shapes import Box, Line, Word
+from bestofk.ingest.formats.pdf.grouping import grouped
+from bestofk.ingest.formats.pdf.shapes import Box, Line, Word, walls_at
 
 _NUMBER = re.compile(
     r"[-−–+±<>≤≥~∼≈(\[$↑↓*∗†‡]{0,3} ?\.?\d(?:[^A-Za-z]|[eE][-−+]?\d|[A-Za-z]{1,2}\b)*"
@@ -18,72 +19,53 @@ _JOINS = ("±", "/", "×", "=", "→")
 
 
 @dataclass(slots=True, eq=False)
-class Chunk(Box):
+class Chunk(Line):
     """`first` and `last` are the columns that it covers, once they are known.
 
-    `more` holds the further lines of a name that is wrapped.
+    `order` is its first word's. `more` holds the further lines of a name that is wrapped.
     """
 
-    words: list[Word]
-    text: str
-    y: float
-    size: float
-    is_number: bool
-    is_score: bool
+    is_number: bool = False
+    is_score: bool = False
     is_turned: bool = False
     first: int = 0
     last: int = 0
     more: "Sequence[Chunk]" = ()
 
     @property
-    def order(self) -> int:
-        return self.words[0].order
-
-    @classmethod
-    def of(cls, words: list[Word]) -> "Chunk":
-        line = Line.of(words)
-        is_number = bool(_NUMBER.fullmatch(line.text))
-        is_score = is_number and bool(_SCORE.fullmatch(line.text))
-        box = line.left, line.top, line.right, line.bottom
-        return cls(*box, words, line.text, line.y, line.size, is_number, is_score)
-
-    @classmethod
-    def turned_from(cls, words: list[Word], quarters: int) -> "Chunk":
-        """A label that is printed sideways."""
-        one = cls.of(words)
-        box = one.turned(quarters)
-        y = box.middle + 0.28 * one.size
-        return cls(
-            box.left,
-            box.top,
-            box.right,
-            box.bottom,
-            words,
-            one.text,
-            y,
-            one.size,
-            False,
-            False,
-            True,
-        )
+    def spans_columns(self) -> bool:
+        return self.first < self.last
 
 
 Level = list[Chunk]
 
 
+def chunk_of(words: list[Word]) -> Chunk:
+    chunk = Chunk.of(words, words[0].order)
+    chunk.is_number = bool(_NUMBER.fullmatch(chunk.text))
+    chunk.is_score = chunk.is_number and bool(_SCORE.fullmatch(chunk.text))
+    return chunk
+
+
+def turned_chunk(words: list[Word], quarters: int) -> Chunk:
+    """A label that is printed sideways."""
+    line = Line.of(words)
+    box = line.turned(quarters)
+    y = box.middle + 0.28 * line.size
+    return Chunk(*box.edges, words, line.text, y, line.size, words[0].order, is_turned=True)
+
+
 def levels_of(words: Sequence[Word], bars: Sequence[Box]) -> list[Level]:
     """The chunks on each baseline, from the top down."""
-    groups: list[list[Word]] = []
-    for word in sorted(words, key=lambda word: word.y):
-        if not groups or word.y - groups[-1][0].y > 0.3 * max(word.size, groups[-1][0].size):
-            groups.append([])
-        groups[-1].append(word)
+    groups = grouped(
+        sorted(words, key=lambda word: word.y),
+        lambda level, word: word.y - level[0].y > 0.3 * max(word.size, level[0].size),
+    )
     return [_chunks(sorted(group, key=lambda word: word.left), bars) for group in groups]
 
 
 def _chunks(words: list[Word], bars: Sequence[Box]) -> Level:
-    height = words[0].middle
-    walls = sorted(bar.left for bar in bars if bar.top < height < bar.bottom)
+    walls = sorted(walls_at(words[0].middle, bars))
     gaps = [word.left - before.right for before, word in pairwise(words)]
     groups = [[words[0]]]
     for index, (before, word) in enumerate(pairwise(words)):
@@ -92,7 +74,7 @@ def _chunks(words: list[Word], bars: Sequence[Box]) -> Level:
         if is_apart or (is_walled and gaps[index] > 0.38 * word.size):
             groups.append([])
         groups[-1].append(word)
-    return [Chunk.of(group) for group in groups]
+    return [chunk_of(group) for group in groups]
 
 
 def _is_stretched(words: Sequence[Word], gaps: Sequence[float], index: int) -> bool:

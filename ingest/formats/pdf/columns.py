@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from itertools import groupby, pairwise
 from statistics import median
 
-from bestofk.ingest.formats.pdf.chunks import Chunk, Level, spaces_between
-from bestofk.ingest.formats.pdf.shapes import Box, around
+from bestofk.ingest.formats.pdf.chunks import Chunk, Level, chunk_of, spaces_between
+from bestofk.ingest.formats.pdf.shapes import Box, around, walls_at
 
 
 def find_columns(levels: Sequence[Level], bars: Sequence[Box]) -> list[Box]:
@@ -65,12 +65,8 @@ def _gutter(group: list[tuple[Chunk, int]], bars: Sequence[Box]) -> float | None
 
 def _gap_weight(before: Chunk, after: Chunk, bars: Sequence[Box]) -> float:
     """Two scores are never one cell, but justified text has wide spaces."""
-    if before.is_score and after.is_score and after.text[0] not in "([+↑↓":
-        return 8
-    if any(
-        before.right < bar.left < after.left and bar.top < before.middle < bar.bottom
-        for bar in bars
-    ):
+    are_scores = before.is_score and after.is_score and after.text[0] not in "([+↑↓"
+    if are_scores or any(before.right < x < after.left for x in walls_at(before.middle, bars)):
         return 8
     return 2.5 if after.is_number else 1.5 if after.left - before.right > before.size else 0.7
 
@@ -85,9 +81,9 @@ def place(level: Level, columns: Sequence[Box], bars: Sequence[Box]) -> None:
             covered = _around_gutter(chunk, level, columns, bars)
         chunk.first, chunk.last = (covered[0], covered[-1]) if covered else (nearest, nearest)
     for before, after in pairwise(level):
-        if before.last == after.first and before.first < before.last:
+        if before.last == after.first and before.spans_columns:
             before.last -= 1
-        elif before.last == after.first and after.first < after.last:
+        elif before.last == after.first and after.spans_columns:
             after.first += 1
 
 
@@ -97,9 +93,9 @@ def _around_gutter(
     """The columns of a chunk that stands in a gutter: on its side of a bar, or both if centred."""
     index = sum(column.centre < chunk.centre for column in columns)
     before, after = columns[index - 1 : index + 1]
-    for bar in bars:
-        if before.right < bar.left < after.left and bar.top < chunk.middle < bar.bottom:
-            return [index - (chunk.centre < bar.left)]
+    for wall in walls_at(chunk.middle, bars):
+        if before.right < wall < after.left:
+            return [index - (chunk.centre < wall)]
     both = around([before, after])
     is_alone = all(one is chunk or one.shared_width(both) < 0 for one in level)
     return (
@@ -118,7 +114,7 @@ def split_at_gutters(level: Level, columns: Sequence[Box]) -> Level:
         for before, word in pairwise(chunk.words) if len(covered) > 1 else ():
             is_apart = spaces_between(before, word) > 1.1 or (
                 len(level) > 1
-                and (Chunk.of([word]).is_score or (word.text in "-–—" and chunk.is_number))
+                and (chunk_of([word]).is_score or (word.text in "-–—" and chunk.is_number))
                 and before.text[-1] not in "±/="
             )
             if is_apart and any(
@@ -126,7 +122,7 @@ def split_at_gutters(level: Level, columns: Sequence[Box]) -> Level:
             ):
                 groups.append([])
             groups[-1].append(word)
-        found += [chunk] if len(groups) == 1 or chunk.is_turned else map(Chunk.of, groups)
+        found += [chunk] if len(groups) == 1 or chunk.is_turned else map(chunk_of, groups)
     return found
 
 
@@ -139,7 +135,7 @@ def split_leaves(head: Sequence[Level], columns: Sequence[Box]) -> list[Level]:
         if len(covered) != 2 or is_group or chunk.is_turned:
             return [chunk]
         for cut in range(1, len(chunk.words)):
-            halves = [Chunk.of(chunk.words[:cut]), Chunk.of(chunk.words[cut:])]
+            halves = [chunk_of(chunk.words[:cut]), chunk_of(chunk.words[cut:])]
             misses = (abs(a.centre - b.centre) for a, b in zip(halves, covered, strict=True))
             if max(misses) < 0.2 * chunk.size:
                 return halves
@@ -222,7 +218,7 @@ def joined_in_columns(level: Level) -> Level:
             and sum(chunk.is_score for chunk in chunks) < 2
             and not chunks[0].is_turned
         ):
-            chunks = [Chunk.of([word for chunk in chunks for word in chunk.words])]
+            chunks = [chunk_of([word for chunk in chunks for word in chunk.words])]
             chunks[0].first, chunks[0].last = first, last
         found += chunks
     return found

@@ -32,52 +32,56 @@ class Float:
     titles: dict[Body, Block] = field(default_factory=dict)
 
     @property
+    def is_table(self) -> bool:
+        """Whether its caption calls it a table."""
+        return self.caption is not None and self.caption.is_of_table
+
+    @property
     def order(self) -> int:
-        return (self.caption.block.lines if self.caption else self.parts[0].lines)[0].order
+        return (self.caption or self.parts[0]).lines[0].order
 
 
-@dataclass
-class Layout:
-    floats: list[Float]
-    text: list[Line]
-
-
-def lay_out(lines: Sequence[Line], drawing: Drawing, body: BodyType) -> Layout:
+def lay_out(
+    lines: Sequence[Line], drawing: Drawing, body: BodyType
+) -> tuple[list[Float], list[Line]]:
+    """The floats in the order drawn, and the lines that no caption claims."""
     captions = find_captions(lines, body, drawing)
-    barriers: list[Box] = [caption.block for caption in captions]
-    rest = _without(lines, [caption.block for caption in captions])
-    frames = framed(rest, barriers, drawing, body)
+    rest = _without(lines, captions)
+    frames = framed(rest, captions, drawing, body)
     rest = _without(rest, frames)
-    has_tables = any(caption.kind == "table" for caption in captions)
-    if has_tables:
-        shaded = framed(rest, barriers, _shading_as_rules(drawing, frames), body)
+    titles = []
+    if any(caption.is_of_table for caption in captions):
+        shaded = framed(rest, captions, _shading_as_rules(drawing, frames), body)
         frames += [one for one in shaded if one.rows]
         rest = _without(rest, frames)
-    titles = find_part_captions(rest, body, drawing) if has_tables else []
-    blocks = paragraphs(_without(rest, [title.block for title in titles]), body, drawing)
+        titles = find_part_captions(rest, body, drawing)
+    blocks = paragraphs(_without(rest, titles), body, drawing)
     prose = [block for block in blocks if is_prose(block, body)]
     free = [line for block in blocks if block not in prose for line in block.lines]
     free = free if len(free) < _MOST_LOOSE_LINES else []
-    fences = [*barriers, *prose, *(title.block for title in titles)]
-    bodies = [one for one in gathered(frames, free, fences, drawing) if one.frame or one.rows > 1]
-    floats = _captioned(captions, bodies, prose, drawing)
-    if bare := [
-        one for one in floats if one.caption and one.caption.kind == "table" and not one.parts
-    ]:
-        _give_framed_prose(bare, floats, lines, drawing, body)
-    _add_parts(floats, bodies, prose, drawing)
+    fences = [*prose, *captions]
+    bodies = gathered(frames, free, [*fences, *titles], drawing)
+    bodies = [one for one in bodies if one.frame or one.rows > 1]
+    owned = _matched(captions, bodies, fences, drawing)
+    floats = [Float(one, [owned[one]] if one in owned else []) for one in captions]
+    if bare := [one for one in floats if one.is_table and not one.parts]:
+        rest = _without(lines, [*captions, *owned.values()])
+        _give_framed_prose(bare, rest, captions, drawing, body)
+    _add_parts(floats, bodies, fences, drawing)
     _add_titles(floats, titles)
     floats = [
         one for one in floats if one.parts or (one.caption and _stands_alone(one.caption, drawing))
     ]
-    placed = {part for one in floats for part in one.parts}
-    floats += [
-        Float(None, [one]) for one in bodies if one not in placed and not is_drawn(one, drawing)
+    used = [
+        holder
+        for one in floats
+        for holder in (one.caption, *one.parts, *one.titles.values())
+        if holder
     ]
-    used: list[Block | Body] = [one.caption.block for one in floats if one.caption]
-    used += [part for one in floats if one.caption for part in one.parts]
-    used += [title for one in floats for title in one.titles.values()]
-    return Layout(sorted(floats, key=lambda one: one.order), _without(lines, used))
+    floats += [
+        Float(None, [one]) for one in bodies if one not in used and not is_drawn(one, drawing)
+    ]
+    return sorted(floats, key=lambda one: one.order), _without(lines, used)
 
 
 def _shading_as_rules(drawing: Drawing, frames: Sequence[Body]) -> Drawing:
@@ -100,13 +104,12 @@ def _shading_as_rules(drawing: Drawing, frames: Sequence[Body]) -> Drawing:
 
 def _stands_alone(caption: Caption, drawing: Drawing) -> bool:
     """Whether it is a caption though no cells were found for it."""
-    text = caption.block
     return (
         caption.is_sure
-        or caption.kind == "figure"
+        or not caption.is_of_table
         or any(
-            one.shared_width(text) > 0
-            and -_FARTHEST_PART < one.shared_height(text) < 0
+            one.shared_width(caption) > 0
+            and -_FARTHEST_PART < one.shared_height(caption) < 0
             and one.height > 30
             for one in drawing.pictures
         )
@@ -128,12 +131,11 @@ def is_drawn(body: Body, drawing: Drawing) -> bool:
     return body.lines[0].inset or covered > 0.5 * box.width * box.height
 
 
-def _distance(caption: Caption, body: Body, others: Sequence[Box]) -> tuple[float, int] | None:
+def _distance(text: Caption, body: Body, others: Sequence[Box]) -> tuple[float, int] | None:
     """How far a caption is from a body, and whether above it (-1), beside it or below (1)."""
-    text, box = caption.block, body.box
+    box, (first, last) = body.box, body.orders
     apart, aside = -text.shared_height(box), -text.shared_width(box)
-    orders = [line.order for line in body.lines]
-    steps = min(abs(min(orders) - text.lines[-1].order), abs(text.lines[0].order - max(orders)))
+    steps = min(abs(first - text.lines[-1].order), abs(text.lines[0].order - last))
     if apart < -0.5 * min(text.height, box.height):
         return (40.0 + max(aside, 0), 0) if aside < 40 and steps < 2 else None
     # A short caption set flush left may miss its table, but so does the next column's.
@@ -154,51 +156,48 @@ def _distance(caption: Caption, body: Body, others: Sequence[Box]) -> tuple[floa
     return cost, -1 if text.middle < box.middle else 1
 
 
-def _captioned(
-    captions: Sequence[Caption], bodies: Sequence[Body], prose: Sequence[Block], drawing: Drawing
-) -> list[Float]:
+def _matched(
+    captions: Sequence[Caption], bodies: Sequence[Body], fences: Sequence[Box], drawing: Drawing
+) -> dict[Caption, Body]:
     """Tables' captions stand on one side throughout a page, if that gives each of them a table."""
-    fences = [*prose, *(caption.block for caption in captions)]
     pairs = []
     for caption in captions:
         for body in bodies:
             if not (found := _distance(caption, body, fences)):
                 continue
             cost, side = found
-            if caption.kind == "table":
+            if caption.is_of_table:
                 cost += 35 * is_drawn(body, drawing) + 25 * (body.rows < 2) + 12 * (not body.frame)
                 cost += 20 * (not caption.is_sure)
-            elif side < 0 and not caption.block.lines[0].text.startswith(("Alg", "List")):
+            elif side < 0 and not caption.lines[0].text.startswith(("Alg", "List")):
                 continue
             if cost < 2.2 * _FARTHEST_CAPTION:
                 pairs.append((cost, side, caption, body))
 
     def matched(favoured: int) -> dict[Caption, tuple[float, Body]]:
         taken: dict[Caption, tuple[float, Body]] = {}
-        ranked = sorted(pairs, key=lambda p: (p[2].kind != "table", p[1] * favoured < 0, p[0]))
+        ranked = sorted(pairs, key=lambda p: (not p[2].is_of_table, p[1] * favoured < 0, p[0]))
         for cost, _, caption, body in ranked:
             if caption not in taken and all(body is not other for _, other in taken.values()):
                 taken[caption] = cost, body
         return taken
 
     def total(taken: dict[Caption, tuple[float, Body]]) -> float:
-        tables = (caption for caption in captions if caption.kind == "table")
+        tables = (caption for caption in captions if caption.is_of_table)
         return sum(taken[one][0] if one in taken else 3 * _FARTHEST_CAPTION for one in tables)
 
     best = min(map(matched, (-1, 1, 0)), key=total)
-    return [Float(one, [best[one][1]] if one in best else []) for one in captions]
+    return {one: best[one][1] for one in captions if one in best}
 
 
 def _give_framed_prose(
     bare: Sequence[Float],
-    floats: Sequence[Float],
-    lines: Sequence[Line],
+    rest: Sequence[Line],
+    captions: Sequence[Caption],
     drawing: Drawing,
     body: BodyType,
 ) -> None:
     """Examples and prompts are set as tables of one column, which read like the paper's text."""
-    captions = [one.caption.block for one in floats if one.caption]
-    rest = _without(lines, [*captions, *(part for one in floats for part in one.parts)])
     frames = framed(rest, captions, drawing, body, with_prose=True)
     for box in (*drawing.pictures, *drawing.fills)[:_MOST_BOXES]:
         if inside := [
@@ -217,12 +216,11 @@ def _give_framed_prose(
 
 
 def _add_parts(
-    floats: Sequence[Float], bodies: Sequence[Body], prose: Sequence[Block], drawing: Drawing
+    floats: Sequence[Float], bodies: Sequence[Body], fences: Sequence[Block], drawing: Drawing
 ) -> None:
     """A table without a caption of its own, beside or under one that has, is a part of that one."""
     taken = {line for one in floats for part in one.parts for line in part.lines}
     spare = [one for one in bodies if one.rows and one.lines[0] not in taken]
-    fences = [*prose, *(one.caption.block for one in floats if one.caption)]
     while True:
         options = [
             (cost, index, body)
@@ -236,41 +234,33 @@ def _add_parts(
         floats[index].parts.append(body)
         spare.remove(body)
     for one in floats:
-        one.parts = rejoined(
-            sorted(one.parts, key=lambda part: min(line.order for line in part.lines))
-        )
+        one.parts = rejoined(sorted(one.parts, key=lambda part: part.orders[0]))
 
 
-def _part_cost(whole: Float, body: Body, fences: Sequence[Box], drawing: Drawing) -> float:
+def _part_cost(whole: Float, body: Body, fences: Sequence[Block], drawing: Drawing) -> float:
     box, costs = body.box, [float("inf")]
     if whole.caption is None or (
-        whole.caption.kind == "table"
+        whole.is_table
         and (
             is_drawn(body, drawing) != is_drawn(whole.parts[0], drawing)
             or (whole.parts[0].frame and not body.frame)
         )
     ):
         return costs[0]
-    own = [line.order for line in body.lines]
     for part in whole.parts:
-        other, orders = part.box, [line.order for line in part.lines]
-        both = around([box, other])
-        low, high = sorted((min(own), min(orders)))
+        other = part.box
+        low, high = sorted((body.orders[0], part.orders[0]))
         # Another caption, or text, drawn between two tables makes them two floats.
-        if any(
-            low < one.lines[0].order < high
-            for one in fences
-            if isinstance(one, Block) and one is not whole.caption.block
-        ):
+        if any(low < one.lines[0].order < high for one in fences if one is not whole.caption):
             continue
         if box.shared_height(other) > 0.3 * min(box.height, other.height):
-            is_covered = whole.caption.block.shared_width(box) > 0
+            is_covered = whole.caption.shared_width(box) > 0
             costs.append(
                 min(-box.shared_width(other), 40)
                 if is_covered
                 else 40 - box.shared_width(other) / 20
             )
-        elif box.shared_width(other) > 0 and not both.holds(whole.caption.block):
+        elif box.shared_width(other) > 0 and not around([box, other]).holds(whole.caption):
             costs.append(
                 min(-box.shared_height(other), 44 if box.shared_height(other) > -90 else 99)
             )
@@ -278,17 +268,7 @@ def _part_cost(whole: Float, body: Body, fences: Sequence[Box], drawing: Drawing
 
 
 def _add_titles(floats: Sequence[Float], titles: Sequence[Caption]) -> None:
-    parts = [
-        (one, part)
-        for one in floats
-        if one.caption and one.caption.kind == "table"
-        for part in one.parts
-    ]
-    owner = {part: one for one, part in parts}
-    nothing = Drawing()
-    as_tables = [Caption(title.block, "table", "", True) for title in titles]
-    for found in _captioned(as_tables, list(owner), [], nothing) if titles else ():
-        if found.caption and found.parts:
-            part = found.parts[0]
-            if found.caption.block.shared_height(part.box) > -25 and len(owner[part].parts) > 1:
-                owner[part].titles[part] = found.caption.block
+    owner = {part: one for one in floats if one.is_table for part in one.parts}
+    for title, part in _matched(titles, list(owner), titles, Drawing()).items():
+        if title.shared_height(part.box) > -25 and len(owner[part].parts) > 1:
+            owner[part].titles[part] = title

@@ -32,9 +32,8 @@ class GridMaker:
         """The tables of a float. `last` is the table with which the page before ended, if any."""
         blank = Grid("pdf", self.origin, [], page=sheet.number, guesses=(_BY_POSITION,))
         if caption := found.caption:
-            blank = replace(blank, caption=as_prose(self.speller.joined(caption.block.lines)))
-        if caption and caption.kind == "table":
-            blank = replace(blank, label=caption.label)
+            text = as_prose(self.speller.joined(caption.lines))
+            blank = replace(blank, caption=text, label=caption.label if found.is_table else "")
         if blank.label and not found.parts:
             cause = f"{blank.place()}: Table {blank.label} has no text, and is probably a picture."
             yield replace(blank, fault=f"{cause} Type it in, or give the paper's LaTeX or HTML.")

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from bestofk.ingest.formats.pdf.chunks import Cell, Chunk, Level
-from bestofk.ingest.formats.pdf.shapes import Box, Drawing
+from bestofk.ingest.formats.pdf.shapes import Box, Drawing, walls_at
 
 _DEEPEST_HEADER = 9
 
@@ -16,7 +16,7 @@ def header_depth(levels: Sequence[Level], drawing: Drawing, box: Box) -> tuple[i
         if drawing.is_ruled_across(levels[index - 1][0].y + 1, levels[index][0].y - 2, box)
     ]
     scored = [index for index, level in enumerate(levels) if holds_scores(level)]
-    counted = [index for index, level in enumerate(levels) if holds_numbers(level)]
+    counted = [index for index, level in enumerate(levels) if is_mostly_numbers(level)]
     ruled = [index for index in ruled if any(len(level) > 1 for level in levels[:index])]
     if ruled and sum(index < ruled[0] for index in scored) <= 1:
         depth = ruled[0]
@@ -29,7 +29,7 @@ def header_depth(levels: Sequence[Level], drawing: Drawing, box: Box) -> tuple[i
         for following in ruled[1:3]:
             band = levels[depth:following]
             is_finer = max(map(len, band)) > max(map(len, levels[:depth])) + any(
-                map(holds_numbers, band)
+                map(is_mostly_numbers, band)
             )
             is_data = any(depth <= i < following for i in (scored or counted))
             if not is_finer or is_data or len(band) > 2 or not (scored or counted):
@@ -72,7 +72,7 @@ def holds_scores(level: Level) -> bool:
     return any(chunk.is_score for chunk in level[1:])
 
 
-def holds_numbers(level: Level) -> bool:
+def is_mostly_numbers(level: Level) -> bool:
     return 2 * sum(chunk.is_number or chunk.text in "-–—" for chunk in level[1:]) >= max(
         len(level) - 1, 1
     )
@@ -131,11 +131,11 @@ def _is_one_label(
     if drawing.is_ruled(chunk.y, lower.y - 2, chunk):
         return False
     beside = next((one for one in levels if lower in one), [])
-    if chunk.first < chunk.last:
+    if chunk.spans_columns:
         return lower.text[0] == "(" or len(beside) <= len(level)
     # Beside a group over its metrics, a name over one metric is a group too.
     has_groups = any(
-        one.first < one.last and any(o.first == o.last == one.last for o in beside) for one in level
+        one.spans_columns and any(o.first == o.last == one.last for o in beside) for one in level
     )
     if has_groups:
         return chunk.first == 0 or (
@@ -204,7 +204,7 @@ def _underlined(
 def _walled(
     chunk: Chunk, level: Level, columns: Sequence[Box], bars: Sequence[Box]
 ) -> tuple[int, int] | None:
-    walls = [bar.left for bar in bars if bar.top < chunk.middle < bar.bottom]
+    walls = walls_at(chunk.middle, bars)
     if not walls:
         return None
     left = max((x for x in walls if x < chunk.centre), default=columns[0].left - 4)
@@ -244,8 +244,7 @@ def _spans(
     found = {(chunk.first, chunk.last): 1.0 if is_over_one else 0.0}
     if is_over_one and (chunk.first < first_value or not (repeats or is_sparse)):
         return found
-    starts = range(chunk.first, -1, -1)
-    for first in starts:
+    for first in range(chunk.first, -1, -1):
         if first not in labelled or (first < first_value <= chunk.first):
             break
         for last in range(chunk.last, len(columns)):
@@ -265,9 +264,7 @@ def _spans(
             if is_over_one and not (repeats or is_whole or len(level) > 1):
                 continue
             twice = (
-                len(names) - len(set(names))
-                if not any(one.first < one.last for one in under)
-                else 0
+                len(names) - len(set(names)) if not any(one.spans_columns for one in under) else 0
             )
             found[first, last] = last - first + 1 - 1.5 * twice - (0.5 if is_flush else 1.6 * miss)
     return found

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
+from bestofk.ingest.formats.pdf.grouping import grouped
 from bestofk.ingest.formats.pdf.shapes import Box, Line, Sheet, Word, around
 
 _FEWEST_LINE_NUMBERS = 5
@@ -69,13 +70,8 @@ def _lone_numbers(words: Sequence[Word]) -> list[Word]:
 
 def _counts(numbers: Sequence[Word]) -> Iterator[list[Word]]:
     """Whole numbers that stand one under another, and go up in steps of one or five."""
-
-    stacks: list[list[Word]] = []
-    for word in sorted(numbers, key=lambda word: word.left):
-        if not stacks or word.left > stacks[-1][0].right + 1:
-            stacks.append([])
-        stacks[-1].append(word)
-    for stack in stacks:
+    across = sorted(numbers, key=lambda word: word.left)
+    for stack in grouped(across, lambda stack, word: word.left > stack[0].right + 1):
         stack.sort(key=lambda word: word.y)
         steps = sum(int(b.text) - int(a.text) in (1, 5) for a, b in pairwise(stack))
         if steps >= max(_FEWEST_LINE_NUMBERS, 0.7 * len(stack)):

@@ -73,20 +73,21 @@ def _items(
 ) -> list[Piece | Grid]:
     """What a page holds in one direction, in the order in which it was drawn."""
     drawing = sheet.drawing.turned(turn)
-    layout = lay_out(lines, drawing, maker.body)
+    floats, text = lay_out(lines, drawing, maker.body)
     placed: list[tuple[int, Piece | Grid]] = []
     in_tables: set[Line] = set()
-    tables = (one for one in layout.floats if one.caption and one.caption.kind == "table")
-    captioned = {line for one in tables for part in one.parts for line in part.lines}
-    for one in layout.floats:
+    captioned = {
+        line for one in floats if one.is_table for part in one.parts for line in part.lines
+    }
+    for one in floats:
         if not one.caption and any(captioned.intersection(part.lines) for part in one.parts):
             continue  # The rules inside a table can frame a part of it.
-        if one.caption and one.caption.kind != "table":
-            placed.append((one.order, Piece("caption", one.caption.block.lines, sheet.number)))
+        if one.caption and not one.is_table:
+            placed.append((one.order, Piece("caption", one.caption.lines, sheet.number)))
         for grid in maker.grids(one, sheet, turn, None if placed else last):
             placed.append((one.order, grid))
             in_tables.update(line for part in one.parts for line in part.lines)
-    text = [line for line in layout.text if line not in in_tables]
+    text = [line for line in text if line not in in_tables]
     pieces = pieces_of(text, sheet.number, maker.body, drawing)
     placed += [(one.lines[0].order, one) for one in pieces]
     return [item for _, item in sorted(placed, key=lambda pair: pair[0])]

@@ -7,6 +7,7 @@ from itertools import pairwise
 
 from bestofk.data.pages import PassageKind
 from bestofk.ingest.formats.pdf.blocks import Block, BodyType, is_sentence, runs_on
+from bestofk.ingest.formats.pdf.grouping import grouped
 from bestofk.ingest.formats.pdf.shapes import Drawing, Line
 
 NUMBERED = re.compile(r"(?:Appendix )?(?:\d{1,2}|[A-Z]|[IVX]+)(?:\.\d{1,2}){0,3}[.:)]? +[A-Z0-9“]")
@@ -62,11 +63,7 @@ def pieces_of(
             or abs(line.size - body.size) < 0.1
         )
     ]
-    groups: list[list[Line]] = []
-    for line in lines:
-        if not groups or not _is_same_paragraph(groups[-1], line, body, drawing):
-            groups.append([])
-        groups[-1].append(line)
+    groups = grouped(lines, lambda group, line: not _is_same_paragraph(group, line, body, drawing))
     running = [
         g for g in groups if abs(g[0].size - body.size) < 0.3 and any(map(is_sentence, g[:2]))
     ]

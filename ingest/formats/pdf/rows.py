@@ -1,14 +1,15 @@
 """The levels of a table's body as rows, with their wrapped cells and the titles of sections."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from statistics import median
 
 from bestofk.ingest.formats.pdf.blocks import PART
 from bestofk.ingest.formats.pdf.chunks import Chunk, Level
-from bestofk.ingest.formats.pdf.shapes import Box, Drawing, around
+from bestofk.ingest.formats.pdf.grouping import grouped
+from bestofk.ingest.formats.pdf.shapes import Box, Drawing
 from bestofk.ingest.formats.pdf.wrapping import is_drawn_by_rows
 
 # In font sizes: levels that are closer overlap, so one of them stands between rows.
@@ -43,7 +44,7 @@ class Rows:
             b[0].y - a[0].y for a, b in pairwise(steady) if self._numbers(a) and self._numbers(b)
         ]
         self._pitch = median(steps) if steps else 0.0
-        bands = list(self._bands(steady))
+        bands = grouped(steady, self._is_ruled_off)
         counts = [sum(map(self._starts_row, band)) for band in bands]
         are_single = [count == 1 or not (count or values) for count in counts]
         is_boxed = len(bands) > 1 + bool(values) and sum(are_single) >= 0.7 * len(bands)
@@ -88,18 +89,9 @@ class Rows:
             if 0 <= near < len(levels)
         )
 
-    def _bands(self, levels: Sequence[Level]) -> Iterator[list[Level]]:
-        band: list[Level] = []
-        reach = around(self._columns[-1:])
-        for level in levels:
-            if band and self._drawing.is_ruled(
-                band[-1][0].y + 0.3 * level[0].size, level[0].y - 2, reach
-            ):
-                yield band
-                band = []
-            band.append(level)
-        if band:
-            yield band
+    def _is_ruled_off(self, band: Sequence[Level], level: Level) -> bool:
+        upper = band[-1][0].y + 0.3 * level[0].size
+        return self._drawing.is_ruled(upper, level[0].y - 2, self._columns[-1])
 
     def _starts_row(self, level: Level) -> bool:
         if self._values:
@@ -115,7 +107,7 @@ class Rows:
                 for level in band
             )
         )
-        if is_one_row and not (is_list or any(map(self._is_across, band))):
+        if is_one_row and not (is_list or any(map(_is_across, band))):
             y = next(filter(self._starts_row, band), band[len(band) // 2])[0].y
             self.rows.append(Row(y, [chunk for level in band for chunk in level]))
             return
@@ -138,16 +130,11 @@ class Rows:
                 self.rows.append(Row(level[0].y, [*waiting, *level], is_section))
                 waiting = []
 
-    def _is_across(self, level: Level) -> bool:
-        return len(level) == 1 and level[0].first < level[0].last
-
     def _is_title(self, level: Level, following: Level | None) -> bool:
         chunk = level[0]
         if len(self._columns) < 2 or (chunk.is_number and chunk.first in self._values):
             return False
-        return (
-            chunk.first < chunk.last or bool(self._values) or following is None or chunk.first == 0
-        )
+        return chunk.spans_columns or bool(self._values) or following is None or chunk.first == 0
 
     def _leads(self, level: Level, above: Level | None, following: Level | None) -> bool:
         """Whether a level is the start of a name whose numbers are on the next one."""
@@ -155,7 +142,7 @@ class Rows:
             return False
         upper, lower = level[0], following[0]
         if (
-            self._is_across(level)
+            _is_across(level)
             or upper.first in self._values
             or upper.text.count(")") > upper.text.count("(")
         ):
@@ -178,13 +165,7 @@ class Rows:
         """Whether a lone phrase is the end of the name above it, and no section's title."""
         lower = level[0]
         upper = next((one for one in reversed(row.chunks) if one.first == lower.first), None)
-        if (
-            len(level) > 1
-            or row.is_section
-            or not upper
-            or upper.is_number
-            or lower.first < lower.last
-        ):
+        if len(level) > 1 or row.is_section or not upper or upper.is_number or lower.spans_columns:
             return False
         if _is_open(upper) or lower.text.count(")") > lower.text.count("("):
             return True
@@ -225,10 +206,8 @@ class Rows:
                 and self._numbers(row.chunks) > 0
             )
         if row.is_section:
-            return (
-                len(level) == 1 and _goes_on(uppers[0], level[0]) and level[0].first < level[0].last
-            )
-        if self._is_across(level) and not (uppers[0] and uppers[0].first < uppers[0].last):
+            return len(level) == 1 and _goes_on(uppers[0], level[0]) and level[0].spans_columns
+        if _is_across(level) and not (uppers[0] and uppers[0].spans_columns):
             return False
         pairs = [(upper, one) for upper, one in zip(uppers, level, strict=True) if upper]
         if len(pairs) < len(level) or any(upper.is_score for upper, _ in pairs):
@@ -272,6 +251,10 @@ def _overlapping(levels: Sequence[Level], index: int) -> list[int]:
         < _BETWEEN_ROWS * max(level[0].size, levels[other][0].size)
         and not any(a.shared_width(b) > 0 for a in level for b in levels[other])
     ]
+
+
+def _is_across(level: Level) -> bool:
+    return len(level) == 1 and level[0].spans_columns
 
 
 def _is_open(chunk: Chunk) -> bool:

@@ -3,6 +3,9 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby, pairwise
+from typing import Self
+
+from bestofk.ingest.formats.pdf.grouping import grouped
 
 # In font sizes: a gap that is wider than any ordinary space.
 WIDE_GAP = 0.75
@@ -33,6 +36,10 @@ class Box:
     def middle(self) -> float:
         return (self.top + self.bottom) / 2
 
+    @property
+    def edges(self) -> tuple[float, float, float, float]:
+        return self.left, self.top, self.right, self.bottom
+
     def shared_width(self, other: "Box") -> float:
         """Negative for boxes side by side: then it is their distance."""
         return min(self.right, other.right) - max(self.left, other.left)
@@ -56,21 +63,15 @@ class Box:
 
 
 def around(boxes: Iterable[Box]) -> Box:
-    lefts, tops, rights, bottoms = zip(
-        *((b.left, b.top, b.right, b.bottom) for b in boxes), strict=True
-    )
+    lefts, tops, rights, bottoms = zip(*[box.edges for box in boxes], strict=True)
     return Box(min(lefts), min(tops), max(rights), max(bottoms))
 
 
 def joined(pieces: list[Box]) -> list[Box]:
     """Rules that were drawn cell by cell, or dash by dash, as whole rules from the top down."""
-    levels: list[list[Box]] = []
-    for piece in sorted(pieces, key=lambda piece: piece.top):
-        if not levels or piece.top - levels[-1][0].top > 0.45:
-            levels.append([])
-        levels[-1].append(piece)
     whole: list[Box] = []
-    for level in levels:
+    downwards = sorted(pieces, key=lambda piece: piece.top)
+    for level in grouped(downwards, lambda level, piece: piece.top - level[0].top > 0.45):
         level.sort(key=lambda piece: piece.left)
         whole.append(level[0].turned(0))
         for before, piece in pairwise(level):
@@ -80,6 +81,11 @@ def joined(pieces: list[Box]) -> list[Box]:
             else:
                 whole.append(piece.turned(0))
     return [rule for rule in whole if rule.width > 3.5]
+
+
+def walls_at(height: float, bars: Iterable[Box]) -> list[float]:
+    """Where bars cross a height."""
+    return [bar.left for bar in bars if bar.top < height < bar.bottom]
 
 
 @dataclass(frozen=True, slots=True)
@@ -125,7 +131,7 @@ class Line(Box):
     is_text: bool = True
 
     @classmethod
-    def of(cls, words: list[Word], order: int = 0) -> "Line":
+    def of(cls, words: list[Word], order: int = 0) -> Self:
         # Bullets and large operators stand off the baseline, so the longest word sets it.
         main = max(words, key=lambda word: word.right - word.left)
         y, size = main.y, max(main.size, min(words[0].size, 1.3 * main.size))
@@ -140,13 +146,11 @@ class Line(Box):
         return self.words[0].inset
 
     def phrases(self, gap: float = WIDE_GAP) -> list[list[Word]]:
-        found = [[self.words[0]]]
         widest = gap * self.size
-        for before, word in pairwise(self.words):
-            if word.left - before.right > widest:
-                found.append([])
-            found[-1].append(word)
-        return found
+        return grouped(self.words, lambda phrase, word: word.left - phrase[-1].right > widest)
+
+    def runs_out_of(self, frame: Box) -> bool:
+        return self.shared_width(frame) < self.width - 2 * self.size
 
 
 @dataclass
@@ -186,11 +190,10 @@ class Drawing:
         for _, same in groupby(between, lambda rule: round(rule.top)):
             rules = [rule for rule in same if rule.shared_width(table) > 0]
             drawn = sum(rule.shared_width(table) for rule in rules)
-            if drawn < 0.7 * table.width or (
-                len(rules) > 1 and around(rules).left > table.left + 1
-            ):
+            if not rules or drawn < 0.7 * table.width:
                 continue
-            if rules and around(rules).shared_width(table) > 0.85 * table.width:
+            starts_late = len(rules) > 1 and around(rules).left > table.left + 1
+            if not starts_late and around(rules).shared_width(table) > 0.85 * table.width:
                 return True
         return False
 

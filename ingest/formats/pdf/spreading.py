@@ -1,9 +1,10 @@
 """Rows as cells, where a label that stands beside several rows is given to each of them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import groupby, pairwise
 
 from bestofk.ingest.formats.pdf.chunks import Cell, Chunk
+from bestofk.ingest.formats.pdf.grouping import grouped
 from bestofk.ingest.formats.pdf.rows import Row
 from bestofk.ingest.formats.pdf.shapes import Box, Drawing
 
@@ -24,7 +25,7 @@ def body_cells(
     scored = {cell.first for cell in cells if cell.chunks[0].is_score}
     first_score = min(scored - {0}, default=min(2, len(columns) - 1))
     for index, column in enumerate(columns):
-        bands = list(_bands(rows, column, drawing))
+        bands = _bands(rows, column, drawing)
         loose = [chunk for chunk in between if chunk.first == index]
         cells = [cell for cell in cells if cell.chunks]
         taken = {one.row: one for one in cells if one.first <= index <= one.last}
@@ -53,20 +54,15 @@ def body_cells(
     return [cell for cell in cells if cell.chunks]
 
 
-def _bands(rows: Sequence[Row], column: Box, drawing: Drawing) -> Iterator[list[int]]:
+def _bands(rows: Sequence[Row], column: Box, drawing: Drawing) -> list[list[int]]:
     """Rows that no rule or section parts in one column."""
-    band: list[int] = []
-    for index, row in enumerate(rows):
-        size = row.chunks[0].size
-        if band and (
-            row.is_section or drawing.is_ruled(rows[index - 1].y + 0.3 * size, row.y - 2, column)
-        ):
-            yield band
-            band = []
-        if not row.is_section:
-            band.append(index)
-    if band:
-        yield band
+
+    def is_parted(band: list[int], index: int) -> bool:
+        above, row = rows[band[-1]], rows[index]
+        upper = above.y + 0.3 * row.chunks[0].size
+        return index > band[-1] + 1 or drawing.is_ruled(upper, row.y - 2, column)
+
+    return grouped((index for index, row in enumerate(rows) if not row.is_section), is_parted)
 
 
 def _distance(chunk: Chunk, band: list[int], rows: Sequence[Row]) -> float:

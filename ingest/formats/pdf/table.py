@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import pairwise, takewhile
+from itertools import chain, pairwise, takewhile
 
 from bestofk.data.markup import tidy
 from bestofk.data.pages import Grid, Span
 from bestofk.ingest.formats.pdf.bodies import Body
-from bestofk.ingest.formats.pdf.chunks import Cell, Chunk, Level, levels_of
+from bestofk.ingest.formats.pdf.chunks import Cell, Chunk, Level, levels_of, turned_chunk
 from bestofk.ingest.formats.pdf.columns import (
     find_columns,
     joined_in_columns,
@@ -19,11 +19,12 @@ from bestofk.ingest.formats.pdf.columns import (
     with_leaves,
     without_false_gutters,
 )
+from bestofk.ingest.formats.pdf.grouping import grouped
 from bestofk.ingest.formats.pdf.header import (
     header_cells,
     header_depth,
-    holds_numbers,
     holds_scores,
+    is_mostly_numbers,
 )
 from bestofk.ingest.formats.pdf.rows import Rows
 from bestofk.ingest.formats.pdf.shapes import Box, Drawing, Word, around
@@ -53,7 +54,8 @@ def filled(
     levels = levels_of(words, drawing.bars)
     box = around(words)
     if _is_running_text(levels, box):
-        yield replace(grid, rows=_as_paragraphs(levels, drawing, box, speller))
+        bands = grouped(levels, lambda band, one: drawing.is_ruled(band[-1][0].y, one[0].y, box))
+        yield replace(grid, rows=[[_cell_text(list(chain(*band)), speller)] for band in bands])
         return
     turned = _turned_chunks(sideways, body)
     starts = _stacked_starts(levels, drawing, box)
@@ -67,7 +69,7 @@ def filled(
 def _own_words(body: Body) -> list[Word]:
     """Without a reader's notes, which run out of the frame on a few lines and in other type."""
     frame = around(body.frame or body.lines)
-    astray = [line for line in body.lines if line.shared_width(frame) < line.width - 2 * line.size]
+    astray = [line for line in body.lines if line.runs_out_of(frame)]
     if len(astray) > len(body.lines) / 4:
         astray = []
     own = {word.font for line in body.lines if line not in astray for word in line.words}
@@ -89,19 +91,9 @@ def _is_running_text(levels: Sequence[Level], box: Box) -> bool:
     )
     return (
         long > len(levels) / 3
-        and sum(holds_scores(level) or holds_numbers(level) for level in levels) < len(levels) / 5
+        and sum(holds_scores(level) or is_mostly_numbers(level) for level in levels)
+        < len(levels) / 5
     )
-
-
-def _as_paragraphs(
-    levels: Sequence[Level], drawing: Drawing, box: Box, speller: Speller
-) -> list[list[str]]:
-    bands = [list(levels[0])]
-    for above, level in pairwise(levels):
-        if drawing.is_ruled(above[0].y, level[0].y, box):
-            bands.append([])
-        bands[-1] += level
-    return [[_cell_text(band, speller)] for band in bands]
 
 
 def _stacked_starts(levels: Sequence[Level], drawing: Drawing, box: Box) -> list[int]:
@@ -112,7 +104,7 @@ def _stacked_starts(levels: Sequence[Level], drawing: Drawing, box: Box) -> list
         heads = [
             i
             for i in range(last + 1, following)
-            if len(levels[i]) > 1 and not holds_numbers(levels[i])
+            if len(levels[i]) > 1 and not is_mostly_numbers(levels[i])
         ]
         ruled = [
             i
@@ -127,8 +119,7 @@ def _stacked_starts(levels: Sequence[Level], drawing: Drawing, box: Box) -> list
             and len(levels[heads[-1]]) > 2
         ):
             upper = [levels[i] for i in scored if starts[-1] <= i <= last]
-            run = takewhile(holds_scores, levels[following:])
-            lower = list(run)
+            lower = list(takewhile(holds_scores, levels[following:]))
             counts = [len(find_columns(one, drawing.bars)) for one in (upper, lower, upper + lower)]
             if len(set(counts)) > 1 or (
                 len(heads) > 1 and len(levels[heads[0]]) < len(levels[heads[-1]]) - 1
@@ -149,7 +140,9 @@ def _table(
         chunk.y = max(one.bottom for one in over)
     head = sorted([*head, over], key=lambda level: level[0].y) if over else head
     beside = [[chunk] for chunk in turned if chunk not in over]
-    columns = _columns(head, [*lower, *beside], drawing.bars) or [box]
+    body = [*lower, *beside]
+    columns = find_columns(body, drawing.bars) or find_columns(head, drawing.bars)
+    columns = without_false_gutters(columns, head, body, drawing.bars) or [box]
     head, lower = ([split_at_gutters(level, columns) for level in part] for part in (head, lower))
     head = split_leaves(head, columns)
     columns = with_leaves(columns, head)
@@ -181,11 +174,6 @@ def _table(
     )
 
 
-def _columns(head: Sequence[Level], body: Sequence[Level], bars: Sequence[Box]) -> list[Box]:
-    columns = find_columns(body, bars) or find_columns(head, bars)
-    return without_false_gutters(columns, head, body, bars)
-
-
 def _turned_chunks(words: Sequence[Word], body: Body) -> Level:
     box, turn = body.box, body.lines[0].words[0].turn
     reach = Box(
@@ -199,7 +187,7 @@ def _turned_chunks(words: Sequence[Word], body: Body) -> Level:
         word for word in words if word.inset == inset and reach.holds(word.turned(turn - word.turn))
     ]
     return [
-        Chunk.turned_from(phrase, turn - phrase[0].turn)
+        turned_chunk(phrase, turn - phrase[0].turn)
         for line in lines_of(inside)
         for phrase in line.phrases(0.6)
     ]

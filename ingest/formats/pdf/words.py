@@ -9,6 +9,7 @@ from itertools import groupby, pairwise
 
 from bestofk.data.markup import bold, lowered, raised
 from bestofk.ingest.formats.pdf.characters import WORD_GAP, Run, Style
+from bestofk.ingest.formats.pdf.grouping import grouped
 from bestofk.ingest.formats.pdf.shapes import Line, Word
 
 _ACCENTS = dict(
@@ -129,9 +130,7 @@ def _spelled(runs: list[Run], main: Style) -> tuple[str, str]:
             (raised if level > 0 else lowered)(text) if level else bold(text) if is_bold else text
         )
     # In bold mathematics the decimal point keeps the ordinary font.
-    return plain, re.sub(
-        r"(?<=\d)\*\*([.,])\*\*(?=\d)", r"\1", marked
-    ) if "**" in marked else marked
+    return plain, re.sub(r"(?<=\d)\*\*([.,])\*\*(?=\d)", r"\1", marked)
 
 
 def _was_small(runs: list[Run], style: Style, main: Style) -> bool:
@@ -150,23 +149,27 @@ def _with_accents(text: str) -> str:
 
 def lines_of(words: Sequence[Word]) -> list[Line]:
     """A row of a table is one line, and so is a line of one column of text."""
-    groups: list[list[Word]] = []
-    last = None
-    for index, word in enumerate(words):
-        if (
-            last is None
-            or abs(word.y - last.y) > 0.45 * max(word.size, last.size)
+    # The first words of `Table 2: Results` and its like.
+    stopped = {
+        word
+        for word, number, _ in zip(words, words[1:], words[2:], strict=False)
+        if word.text in _FLOAT_NAMES and number.text.endswith((":", "."))
+    }
+
+    def starts_line(line: list[Word], word: Word) -> bool:
+        last = line[-1]
+        return (
+            abs(word.y - last.y) > 0.45 * max(word.size, last.size)
             or word.left < last.left
             or word.inset != last.inset
+            # A caption may stand beside other text, on its baseline.
             or (
                 word.text in _FLOAT_NAMES
-                and _starts_caption(last, word, words[index + 1 : index + 3])
+                and word.left - last.right > (1 if word in stopped else 3) * word.size
             )
-        ):
-            groups.append([])
-        groups[-1].append(word)
-        last = word
-    lines = [Line.of(group, order) for order, group in enumerate(groups)]
+        )
+
+    lines = [Line.of(group, order) for order, group in enumerate(grouped(words, starts_line))]
     for line in lines:
         line.is_text = _is_closely_spaced(line)
     # Justification stretches a line's spaces, but keeps it flush with the text around it.
@@ -174,12 +177,6 @@ def lines_of(words: Sequence[Word]) -> list[Line]:
         if known.is_text and not line.is_text:
             line.is_text = _is_justified(line, known)
     return lines
-
-
-def _starts_caption(before: Word, word: Word, following: Sequence[Word]) -> bool:
-    """Whether `Table` opens a caption that stands beside other text, on its baseline."""
-    has_stop = len(following) > 1 and following[0].text.endswith((":", "."))
-    return word.left - before.right > (1 if has_stop else 3) * word.size
 
 
 def _gaps(line: Line) -> list[float]:
