@@ -10,7 +10,7 @@ from bestofk.data.pages import Grid, Page, PassageKind
 from bestofk.ingest.formats.building import numbered, picture_fault, printed_label
 from bestofk.ingest.formats.container import TableFormat
 from bestofk.ingest.formats.html_tables import (
-    is_captioned,
+    captions_of,
     is_layout,
     is_table,
     own_rows,
@@ -96,7 +96,7 @@ class _Walk:
             self.prose.heading(text)
 
     def _table(self, element: Any) -> None:
-        if len(own_rows(element)) < 2 and not is_captioned(element):
+        if len(own_rows(element)) < 2 and not captions_of(element):
             return
         grid = self.prose.placed(table_grid(element, self.origin))
         grid = replace(grid, caption=grid.caption or self._caption_beside(element))

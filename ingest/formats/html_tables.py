@@ -76,7 +76,7 @@ def table_grid(table: Any, origin: str) -> Grid:
                 is_header=is_header and not has_class(table, "ltx_guessed_headers"),
             )
         )
-    captions = [without_bold(element_text(one, origin)) for one in _captions(table)]
+    captions = [without_bold(element_text(one, origin)) for one in captions_of(table)]
     main = next((text for text in captions if printed_label(text)), "")
     part = " ".join(text for text in captions if main and text != main)
     grid = _with_asides(typeset_grid("html", origin, rows), asides)
@@ -123,10 +123,6 @@ def _extent(cell: Any, name: str) -> int:
     return min(max(int(match[1]), 1), WIDEST_SPAN) if match else 1
 
 
-def is_captioned(table: Any) -> bool:
-    return bool(_captions(table))
-
-
 def _is_float(element: Any) -> bool:
     """Inside a scaled box or a paragraph, LaTeXML builds floats from spans too."""
     return bool(element.tag == "figure" or has_class(element, "ltx_table", "ltx_figure"))
@@ -136,7 +132,7 @@ def _is_caption(element: Any) -> bool:
     return bool(element.tag == "figcaption" or has_class(element, "ltx_caption"))
 
 
-def _captions(table: Any) -> list[Any]:
+def captions_of(table: Any) -> list[Any]:
     """The table's own caption, after that of each float around it."""
     captions = table.findall("caption")
     for figure in filter(_is_float, table.iterancestors()):

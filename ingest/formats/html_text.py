@@ -53,7 +53,7 @@ def looks(element: Any) -> str:
 
 
 def has_class(element: Any, *names: str) -> bool:
-    return not set(element.get("class", "").split()).isdisjoint(names)
+    return any(name in names for name in element.get("class", "").split())
 
 
 def is_hidden(element: Any) -> bool:

@@ -20,7 +20,6 @@ _PAIR = re.compile(
 _LISTED = re.compile(r"(?:[-*] )?([^:=]+?) ?: ([^:]+)")
 _BARE_SCORE = re.compile(r"(?<![^\s,;|])-?\d+\.\d+%?(?![^\s,;|])")
 _LONGEST_LINE = 1000
-_FEWEST_LINES = 2
 
 
 def keyed_grids(lines: Sequence[str], origin: str) -> Iterator[Grid]:
@@ -33,7 +32,7 @@ def keyed_grids(lines: Sequence[str], origin: str) -> Iterator[Grid]:
         is_scored = any(map(is_printed_score, fields[0].values())) and (
             len(keys) > 1 or (is_named and not words.says("setting", keys[0]))
         )
-        if is_scored and len(numbers) >= _FEWEST_LINES:
+        if is_scored and len(numbers) > 1:
             header = ["name"] * is_named + list(keys)
             rows = [
                 [name] * is_named + list(own.values())
@@ -52,7 +51,7 @@ def listed_grids(lines: Sequence[str], origin: str) -> Iterator[Grid]:
             bool(metric_kind(name) or find_benchmark(name) or words.says("setting", name))
             for name, _ in rows.values()
         )
-        if len(rows) >= _FEWEST_LINES and known < len(rows) / 2:
+        if len(rows) > 1 and known < len(rows) / 2:
             top = min(rows)
             above = (tidy(line) for line in reversed(lines[: top - 1]) if re.search(r"\w", line))
             cells = [["name", "score"], *rows.values()]

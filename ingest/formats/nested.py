@@ -196,8 +196,9 @@ def _rows(data: Any, origin: str, options: ReadOptions) -> list[list[str]]:
         return record_rows(records, origin, options) if records else []
     if not isinstance(data, dict) or not data:
         return []
-    if _is_split_frame(data):
-        header = data.get("columns") or data["headers"]
+    # A header and rows under keys of their own, as pandas and Gradio write them.
+    header = data.get("columns") or data.get("headers")
+    if isinstance(header, list) and isinstance(data.get("data"), list):
         rows = _rows([header, *data["data"]], origin, options)
         index = data.get("index")
         if isinstance(index, list) and len(index) == len(rows) - 1:
@@ -213,9 +214,3 @@ def _rows(data: Any, origin: str, options: ReadOptions) -> list[list[str]]:
         for name, value in data.items()
     ]
     return record_rows(records, origin, options)
-
-
-def _is_split_frame(data: _Record) -> bool:
-    """A header and rows under keys of their own, as pandas and Gradio write them."""
-    header = data.get("columns") or data.get("headers")
-    return isinstance(header, list) and isinstance(data.get("data"), list)

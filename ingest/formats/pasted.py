@@ -142,9 +142,9 @@ def _grid(lines: Sequence[TextLine], start: int, end: int, origin: str) -> Grid:
 
 
 def _grids(document: Document, options: ReadOptions) -> list[Grid]:
-    lines = text_lines(document.text)
+    source, lines = document.text.splitlines(), text_lines(document.text)
     found = [_grid(lines, *block, document.origin) for block in data_blocks(lines)]
-    for printed in console_grids(document.text.splitlines(), document.origin):
+    for printed in console_grids(source, document.origin):
         # Straight columns settle what tokens leave open: an index, intervals, names with spaces.
         same = [one for one in found if set(one.lines) & set(printed.lines)]
         if could_hold_results(printed, options.items) and all(
@@ -152,7 +152,6 @@ def _grids(document: Document, options: ReadOptions) -> list[Grid]:
         ):
             caption = same[0].caption if same else ""
             found = [one for one in found if one not in same] + [replace(printed, caption=caption)]
-    source = document.text.splitlines()
     for keyed in (*listed_grids(source, document.origin), *keyed_grids(source, document.origin)):
         found = [one for one in found if set(one.lines).isdisjoint(keyed.lines)] + [keyed]
     found = list(list_grids(source, document.origin)) or found

@@ -1,8 +1,11 @@
 """Small PDFs for tests: typeset from Typst, or drawn operator by operator."""
 
+from functools import cache
+
 import typst
 
-from bestofk.ingest.papers.loading import read_page
+from bestofk.ingest.papers.loading import load_page, read_page
+from tests.support import shared
 from tests.tables.reading import document
 
 PROSE = "We train each model for many epochs at a low rate, and report the best of three runs. " * 5
@@ -22,6 +25,12 @@ def typeset(source):
 
 def page_of(content):
     return read_page(document(content, "paper.pdf"))
+
+
+@cache
+def paper(name):
+    """A published paper, read once for all the tests."""
+    return load_page(str(shared(f"papers/{name}")))[0]
 
 
 def figure(cells, columns, caption="Results.", options=""):

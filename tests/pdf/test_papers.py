@@ -1,21 +1,14 @@
 """Published papers, against what their pages show."""
 
-from functools import cache
-
 import pytest
 
 from bestofk.data.markup import without_bold
-from tests.pdf.making import page_of
+from tests.pdf.making import page_of, paper
 from tests.support import shared
 
 
-@cache
-def paper(path):
-    return page_of(shared(path).read_bytes())
-
-
 def parts(name, label):
-    grids = [grid for grid in paper(f"papers/{name}.pdf").grids if grid.label == label]
+    grids = [grid for grid in paper(f"{name}.pdf").grids if grid.label == label]
     return [[[without_bold(text) for text in row] for row in grid.rows] for grid in grids]
 
 
@@ -73,14 +66,14 @@ def test_two_halves_under_one_caption():
 
 
 def test_every_table_has_its_printed_number():
-    grids = paper("papers/cramming.pdf").grids
+    grids = paper("cramming.pdf").grids
     assert [(grid.label, grid.number) for grid in grids] == [(str(n), n) for n in range(1, 11)]
     assert [grid.appendix for grid in grids] == [False] * 6 + [True] * 4
 
 
 def test_tight_labels_are_parted_and_no_table_comes_twice():
     assert parts("convnext", "1")[0][0][-2:] == ["throughput (image / s)", "IN-1K top-1 acc."]
-    assert [grid.label for grid in paper("papers/convnext.pdf").grids if grid.page == 8] == [
+    assert [grid.label for grid in paper("convnext.pdf").grids if grid.page == 8] == [
         "3",
         "4",
     ]
@@ -96,4 +89,4 @@ def test_arrows_in_a_file_that_macos_saved_again():
     [("overprint", ["heron", "**77.4**", "**68.8**"]), ("invisible", ["wren", "9.3", "8.9"])],
 )
 def test_text_that_is_not_as_it_seems(name, row):
-    assert row in paper(f"faults/{name}.pdf").grids[0].rows
+    assert row in page_of(shared(f"faults/{name}.pdf").read_bytes()).grids[0].rows

@@ -1,15 +1,12 @@
 """Tables as papers print them."""
 
-from functools import cache
-
 import pytest
 
 from bestofk.data.options import ReadOptions
 from bestofk.data.pages import Grid
 from bestofk.data.plans import TablePlan
-from bestofk.ingest.papers.loading import load_page
 from bestofk.ingest.reading import read_grid
-from tests.support import shared
+from tests.pdf.making import paper
 from tests.tables.reading import keys, names, score, values
 
 
@@ -165,11 +162,6 @@ def test_marked_and_corrected_header_rows():
     text = "Model|u|u; 0|1.5|2.5; A|70.1|71.1"
     assert names(printed(text, header_rows=2)) == ["A"]
     assert len(printed(text, header_rows=2, plan=TablePlan(header_rows=1)).candidates) == 2
-
-
-@cache
-def paper(name):
-    return load_page(str(shared(f"papers/{name}")))[0]
 
 
 @pytest.mark.parametrize(

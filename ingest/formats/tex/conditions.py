@@ -76,11 +76,7 @@ class Conditions:
             pair = {source_of(argument(waiting)), source_of(argument(waiting))}
             unknown = [one.startswith("\\") and one not in self.defined for one in pair]
             return len(pair) == 1 or all(unknown)
-        upcoming = source_of(islice(waiting, 24)) if kind in ("num", "dim") else ""
-        if found := _COMPARISON.match(upcoming):
-            left = len(found[0])
-            while left > 0:
-                left -= len(waiting.popleft())
+        if kind in ("num", "dim") and (found := tree.take_text(waiting, _COMPARISON)):
             return bool(_RELATIONS[found[2]](float(found[1]), float(found[3])))
         return self.flags.get(kind, True)
 

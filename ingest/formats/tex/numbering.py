@@ -112,11 +112,9 @@ class Numbering:
             node = waiting.popleft()
             if isinstance(node, list):
                 done.append(self.resolved(node))
-            elif not node.startswith("\\"):
-                done.append(node)
-            elif REFERENCE.fullmatch(node):
+            elif node.startswith("\\") and REFERENCE.fullmatch(node):
                 done.append(Literal(self._reference(node, _keys(waiting))))
-            elif CITATION.fullmatch(node):
+            elif node.startswith("\\") and CITATION.fullmatch(node):
                 done.append(Literal(self._citation(node, _keys(waiting))))
             else:
                 done.append(node)
@@ -126,11 +124,11 @@ class Numbering:
         """A row that is named by its citation alone takes the name of the work."""
         done = self.resolved(nodes)
         cited = [token for token in tree.tokens(nodes) if CITATION.fullmatch(token)]
-        if cited and re.fullmatch(r"\**\[[\d, ]+\]\**", cell_text(done)):
-            key = source_of(next(tree.arguments_of(nodes, cited))).split(",")[0].strip()
-            return [Literal(self._author(key)), *done]
         if not cited:
             return done
+        if re.fullmatch(r"\**\[[\d, ]+\]\**", cell_text(done)):
+            key = source_of(next(tree.arguments_of(nodes, cited))).split(",")[0].strip()
+            return [Literal(self._author(key)), *done]
         # After a method's name, the key of a work that is in no bibliography would only garble it.
         return [
             Literal(node[node.rindex(" [") :]) if self._is_key(node, done[:index]) else node

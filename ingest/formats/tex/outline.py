@@ -23,6 +23,9 @@ from bestofk.ingest.formats.tex.tree import Node, source_of
 _FLOAT = re.compile(r"(?:sideways|wrap|SC|margin|floating|teaser)?(table|figure)\*?")
 _BOX = re.compile(r"minipage|center|sub(?:table|figure)|threeparttable|floatrow")
 _EQUATION = re.compile("equation|align|gather|eqnarray|multline")
+_KINDS: dict[str, PassageKind] = {
+    "abstract": "abstract", "thebibliography": "reference", "tablenotes": "footnote",
+}  # fmt: skip
 _CAPTIONS = commands("caption captionof subcaption tablecaption topcaption tabcaption figcaption")
 _PARTS = commands("subfloat subtable subfigure subcaptionbox")
 _TABLE_BOXES = commands("ttabbox capbtabbox btabbox tbl processtable")
@@ -122,29 +125,25 @@ class Outline:
         if name == "document":
             self._in_preamble, self._paragraph = False, []
         is_tabular = bool(TABULAR.fullmatch(name)) or (name == "array" and self._float == "table")
-        kinds: dict[str, PassageKind] = {
-            "abstract": "abstract", "thebibliography": "reference", "tablenotes": "footnote",
-        }  # fmt: skip
         floating = _FLOAT.fullmatch(name)
         if name in ("appendix", "appendices"):
             self._command("\\appendix", waiting)
+        if not is_tabular:
+            skip_environment_arguments(name, waiting)
         if not (
-            is_tabular or floating or name in kinds or name in DRAWINGS or _BOX.fullmatch(name)
+            is_tabular or floating or name in _KINDS or name in DRAWINGS or _BOX.fullmatch(name)
         ):
             if _EQUATION.fullmatch(name):
                 self.numbering.step("equation")
             self._paragraph.append(" ")
-            skip_environment_arguments(name, waiting)
             return
-        if not is_tabular:
-            skip_environment_arguments(name, waiting)
         body = tree.environment_body(waiting, name)
         if body is None:
             self.unended += [begin] if is_tabular and self._depth == 1 else []
         elif is_tabular:
             self._tabular(begin, name, body)
-        elif name in kinds:
-            self._passages(body, kinds[name])
+        elif name in _KINDS:
+            self._passages(body, _KINDS[name])
         elif name.startswith("algorithm") and name != "algorithmic":
             self.numbering.step("algorithm")
             self._labels(body)

@@ -4,7 +4,7 @@ import re
 import tomllib
 import unicodedata
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from importlib.resources import files
 from itertools import islice
 
@@ -39,7 +39,6 @@ _ENDS_IN_OPTIONS = commands(_LISTS["ends_in_options"])
 _LENGTH = re.compile(
     r" ?=? ?-?[\d.]+(?: ?(?:pt|em|ex|mm|cm|in|mu|bp)|\\[a-z]+)?(?: (?:plus|minus) ?[\d.]+[a-z]+)*"
 )
-_NUMBERS = commands("num tablenum numprint SI qty")
 # Documents redefine these for their looks, which changes nothing here.
 _KEPT = {
     *_SILENT,
@@ -107,6 +106,18 @@ def siunitx_number(text: str) -> str:
     return re.sub(r"(\d\.(\d{1,9}))\((\d{1,9})\)", spread, text.replace("+-", "±"))
 
 
+# Commands that print their arguments: how many each takes, and what it makes of their text.
+_PRINTERS: tuple[tuple[frozenset[str], int, Callable[..., str]], ...] = (
+    (_WRAPPERS, 1, str),
+    (commands("num tablenum numprint SI qty"), 1, siunitx_number),
+    (commands("frac dfrac tfrac nicefrac sfrac"), 2, "{}/{}".format),
+    (commands("diagbox backslashbox slashbox"), 2, "{} \\ {}".format),
+    (commands("underset"), 2, lambda script, base: base + lowered(script)),
+    (commands("overset stackrel"), 2, lambda script, base: base + raised(script)),
+    (commands("texorpdfstring"), 2, lambda printed, bookmark: printed),
+)
+
+
 def skip_environment_arguments(name: str, waiting: deque[Node]) -> None:
     arguments(waiting, _ENVIRONMENTS.get(name, 0))
     while name not in ("tabular", "array") and optional(waiting) is not None:
@@ -152,25 +163,15 @@ def _command(name: str, waiting: deque[Node], before: str) -> str:
     if name[1:] in _LISTS["accents"]:
         letter = _render(argument(waiting))
         return letter + str(_LISTS["accents"][name[1:]]) if letter else name[1:].strip("cvuH")
-    if name in _WRAPPERS:
-        return _render(arguments(waiting, 1)[0])
+    for names, count, printer in _PRINTERS:
+        if name in names:
+            return printer(*map(_render, arguments(waiting, count)))
     if name in _BOLD:
         return bold(_render(argument(waiting)))
-    if name in _NUMBERS:
-        return siunitx_number(_render(arguments(waiting, 1)[0]))
     if name in ("\\textsuperscript", "\\tnote", "\\textsubscript"):
         return (lowered if "sub" in name else raised)(_render(argument(waiting)))
     if name == "\\ding":
         return {"51": "✓", "52": "✓", "72": "★", "73": "☆"}.get(tree.word(waiting), "✗")
-    if name in ("\\frac", "\\dfrac", "\\tfrac", "\\nicefrac", "\\sfrac"):
-        return "/".join(map(_render, arguments(waiting, 2)))
-    if name in ("\\diagbox", "\\backslashbox", "\\slashbox"):
-        return " \\ ".join(map(_render, arguments(waiting, 2)))
-    if name in ("\\underset", "\\overset", "\\stackrel"):
-        script, base = map(_render, arguments(waiting, 2))
-        return base + (lowered if "under" in name else raised)(script)
-    if name == "\\texorpdfstring":
-        return _render(arguments(waiting, 2)[0])
     if CITATION.fullmatch(name):
         arguments(waiting, 1)
         return " [1]"
@@ -205,24 +206,13 @@ def _skip_markup(name: str, waiting: deque[Node]) -> bool:
             tree.environment_body(waiting, environment)
         skip_environment_arguments(environment, waiting)
     elif name in _LENGTHS:
-        _skip_length(waiting)
+        tree.take_text(waiting, _LENGTH)
     elif name in _WITH_OPTIONS:
         while waiting and waiting[0] == "[" and optional(waiting) is not None:
             pass
     elif name not in _SWITCHES and not re.match(r"\\(?:end\{|fa[A-Z]|fontseries)", name):
         return False
     return True
-
-
-def _skip_length(waiting: deque[Node]) -> None:
-    upcoming = [node if isinstance(node, str) else "{" for node in islice(waiting, 32)]
-    length = _LENGTH.match("".join(upcoming))
-    left = len(length[0]) if length else 0
-    while left > 0:
-        token = str(waiting.popleft())
-        if len(token) > left:
-            waiting.appendleft(token[left:])
-        left -= len(token)
 
 
 def _unknown(name: str, waiting: deque[Node], before: str) -> str:

@@ -3,6 +3,7 @@
 import re
 from collections import deque
 from collections.abc import Collection, Iterable, Iterator
+from itertools import islice
 
 from bestofk.data import limits
 
@@ -42,7 +43,10 @@ def parse(source: str, place: str, file: str = "") -> list[Node]:
     line, counted = 1, 0
     for match in _TOKEN.finditer(source):
         token = match[0]
-        if token == "{":
+        if match.lastgroup is None and token not in "{}&":
+            is_blank = token.isspace()
+            stack[-1].append(("\\par" if token.count("\n") > 1 else " ") if is_blank else token)
+        elif token == "{":
             limits.require_within(len(stack), limits.MAX_NESTING, "levels of braces", place)
             stack.append([])
         elif token == "}":
@@ -56,10 +60,6 @@ def parse(source: str, place: str, file: str = "") -> list[Node]:
             )
             located.file, located.line = file, line
             stack[-1].append(located)
-        elif token.isspace():
-            stack[-1].append("\\par" if token.count("\n") > 1 else " ")
-        elif match.lastgroup is None:
-            stack[-1].append(token)
         elif not (match["unread"] or match["link"]):
             stack[-1].append(Literal(match["code"] or match["url"] or ""))
     return [node for unclosed in stack for node in unclosed]
@@ -83,6 +83,18 @@ def environment_body(nodes: deque[Node], name: str) -> list[Node] | None:
 
 def take(nodes: deque[Node], count: int) -> list[Node]:
     return [nodes.popleft() for _ in range(count)]
+
+
+def take_text(nodes: deque[Node], pattern: re.Pattern[str]) -> re.Match[str] | None:
+    """Take the text that a pattern matches next, short of any group. It may end inside a word."""
+    found = pattern.match("".join(n if isinstance(n, str) else "{" for n in islice(nodes, 32)))
+    left = len(found[0]) if found else 0
+    while left > 0:
+        token = str(nodes.popleft())
+        if len(token) > left:
+            nodes.appendleft(token[left:])
+        left -= len(token)
+    return found
 
 
 def skip_spaces(nodes: deque[Node]) -> None:
