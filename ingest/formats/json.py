@@ -3,8 +3,8 @@
 from bestofk.data.options import ReadOptions
 from bestofk.data.pages import Grid
 from bestofk.ingest.formats.container import TableFormat
+from bestofk.ingest.formats.flattening import parse_json
 from bestofk.ingest.formats.nested import nested_grids
-from bestofk.ingest.formats.records import parse_json
 from bestofk.ingest.formats.signatures import bare_json, is_json
 from bestofk.ingest.sources.document import Document
 

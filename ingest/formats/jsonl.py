@@ -7,7 +7,7 @@ from bestofk.data.errors import InputError
 from bestofk.data.options import ReadOptions
 from bestofk.data.pages import Grid
 from bestofk.ingest.formats.container import TableFormat
-from bestofk.ingest.formats.records import parse_json, record_rows
+from bestofk.ingest.formats.flattening import parse_json, record_rows
 from bestofk.ingest.formats.signatures import is_jsonl
 from bestofk.ingest.sources.document import Document
 

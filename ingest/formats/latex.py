@@ -10,7 +10,7 @@ from bestofk.data.pages import Grid, Page
 from bestofk.data.records import Guess
 from bestofk.ingest.formats.building import numbered, picture_fault
 from bestofk.ingest.formats.container import TableFormat
-from bestofk.ingest.formats.prose import Prose, as_prose
+from bestofk.ingest.formats.sections import Prose, as_prose
 from bestofk.ingest.formats.signatures import TABULAR_EDGE, is_latex
 from bestofk.ingest.formats.tex import tree
 from bestofk.ingest.formats.tex.macros import Expander

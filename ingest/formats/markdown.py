@@ -8,14 +8,14 @@ from bestofk.data.errors import InputError
 from bestofk.data.options import ReadOptions
 from bestofk.data.pages import Grid, Page
 from bestofk.ingest.formats.building import numbered, printed_label
-from bestofk.ingest.formats.console import console_grids, without_colour
 from bestofk.ingest.formats.container import TableFormat
 from bestofk.ingest.formats.delimited import CSV, TSV
-from bestofk.ingest.formats.html import html_page
-from bestofk.ingest.formats.pasted import TEXT
-from bestofk.ingest.formats.pipes import markdown_parser, markdown_text, pipe_grids
-from bestofk.ingest.formats.prose import Prose, as_prose
+from bestofk.ingest.formats.sections import Prose, as_prose
 from bestofk.ingest.formats.signatures import is_markdown
+from bestofk.ingest.formats.text.console import console_grids, without_colour
+from bestofk.ingest.formats.text.pasted import TEXT
+from bestofk.ingest.formats.text.pipes import markdown_parser, markdown_text, pipe_grids
+from bestofk.ingest.formats.web.page import html_page
 from bestofk.ingest.sources.document import Document
 
 _FRONT_MATTER = re.compile(r"\A---\n(?:\w[\w-]*:.*\n(?:[ -] .*\n)*)+---\n")

@@ -15,7 +15,7 @@ from bestofk.data.vocabulary.benchmarks import find_benchmark
 from bestofk.data.vocabulary.metrics import metric_kind
 from bestofk.ingest.cells import is_missing, is_number
 from bestofk.ingest.formats.building import could_hold_results, padded
-from bestofk.ingest.formats.records import (
+from bestofk.ingest.formats.flattening import (
     Number,
     cell_text,
     record_rows,

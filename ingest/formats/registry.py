@@ -9,16 +9,16 @@ from bestofk.data.pages import Grid
 from bestofk.data.records import Guess
 from bestofk.ingest.formats.container import TableFormat
 from bestofk.ingest.formats.delimited import CSV, TSV
-from bestofk.ingest.formats.html import HTML
 from bestofk.ingest.formats.json import JSON
 from bestofk.ingest.formats.jsonl import JSONL
 from bestofk.ingest.formats.latex import LATEX
 from bestofk.ingest.formats.main_table import main_table
 from bestofk.ingest.formats.markdown import MARKDOWN
 from bestofk.ingest.formats.parquet import PARQUET
-from bestofk.ingest.formats.pasted import KEYED_TEXT, TEXT
 from bestofk.ingest.formats.pdf import PDF
 from bestofk.ingest.formats.signatures import is_latex_document
+from bestofk.ingest.formats.text.pasted import KEYED_TEXT, TEXT
+from bestofk.ingest.formats.web.page import HTML
 from bestofk.ingest.formats.xlsx import XLSX
 from bestofk.ingest.formats.yaml import YAML
 from bestofk.ingest.sources.document import Document

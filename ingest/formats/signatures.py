@@ -2,10 +2,10 @@
 
 import re
 
-from bestofk.ingest.formats.console import without_colour
-from bestofk.ingest.formats.keyed import keyed_grids
-from bestofk.ingest.formats.list_tables import LIST_TABLE
 from bestofk.ingest.formats.tex.tabular import TABULAR
+from bestofk.ingest.formats.text.console import without_colour
+from bestofk.ingest.formats.text.keyed import keyed_grids
+from bestofk.ingest.formats.text.list_tables import LIST_TABLE
 from bestofk.ingest.sources.document import Document
 from bestofk.ingest.sources.latex_files import PACKED
 

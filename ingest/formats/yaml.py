@@ -7,8 +7,8 @@ from bestofk.data.errors import InputError
 from bestofk.data.options import ReadOptions
 from bestofk.data.pages import Grid
 from bestofk.ingest.formats.container import TableFormat
+from bestofk.ingest.formats.flattening import Number, unique_keys
 from bestofk.ingest.formats.nested import nested_grids
-from bestofk.ingest.formats.records import Number, unique_keys
 from bestofk.ingest.formats.signatures import is_yaml
 from bestofk.ingest.sources.document import Document
 

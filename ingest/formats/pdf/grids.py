@@ -16,7 +16,7 @@ from bestofk.ingest.formats.pdf.floats import Float, is_drawn
 from bestofk.ingest.formats.pdf.shapes import Box, Sheet
 from bestofk.ingest.formats.pdf.spelling import Speller
 from bestofk.ingest.formats.pdf.table import filled
-from bestofk.ingest.formats.prose import as_prose
+from bestofk.ingest.formats.sections import as_prose
 
 _BY_POSITION = Guess("Cells were found by their position on the page; compare them with the PDF.")
 _CARRIED_OVER = re.compile(r"continue[ds] (?:on|from)|\(continued\)", re.IGNORECASE)

@@ -17,7 +17,7 @@ from bestofk.ingest.formats.pdf.pieces import Piece, find_title, pieces_of
 from bestofk.ingest.formats.pdf.shapes import Line, Sheet
 from bestofk.ingest.formats.pdf.spelling import Speller
 from bestofk.ingest.formats.pdf.words import lines_of
-from bestofk.ingest.formats.prose import as_prose
+from bestofk.ingest.formats.sections import as_prose
 from bestofk.ingest.sources.document import Document
 
 _FEWEST_WORDS_A_PAGE = 5

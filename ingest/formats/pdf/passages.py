@@ -9,7 +9,7 @@ from bestofk.ingest.formats.pdf.blocks import is_sentence
 from bestofk.ingest.formats.pdf.pieces import ENDS, ITEM, NAMED, Piece
 from bestofk.ingest.formats.pdf.shapes import Line
 from bestofk.ingest.formats.pdf.spelling import Speller
-from bestofk.ingest.formats.prose import Prose
+from bestofk.ingest.formats.sections import Prose
 
 _RUN_IN_ABSTRACT = re.compile(r"(Abstract|ABSTRACT) ?[.:—–-]+ ?(?=\S)")
 _AFTER_ABSTRACT = re.compile(

@@ -9,16 +9,16 @@ from bestofk.data.options import ReadOptions
 from bestofk.data.pages import Grid, Page, PassageKind
 from bestofk.ingest.formats.building import numbered, picture_fault, printed_label
 from bestofk.ingest.formats.container import TableFormat
-from bestofk.ingest.formats.html_tables import (
+from bestofk.ingest.formats.sections import Prose, as_prose
+from bestofk.ingest.formats.signatures import is_html
+from bestofk.ingest.formats.web.elements import has_class, inline_text, is_hidden, parse_html
+from bestofk.ingest.formats.web.tables import (
     captions_of,
     is_layout,
     is_table,
     own_rows,
     table_grid,
 )
-from bestofk.ingest.formats.html_text import has_class, inline_text, is_hidden, parse_html
-from bestofk.ingest.formats.prose import Prose, as_prose
-from bestofk.ingest.formats.signatures import is_html
 from bestofk.ingest.sources.document import Document
 
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")

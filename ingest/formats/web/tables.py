@@ -8,14 +8,14 @@ from bestofk.data.dates import read_dates
 from bestofk.data.markup import without_bold
 from bestofk.data.pages import Grid
 from bestofk.ingest.formats.building import padded, printed_label
-from bestofk.ingest.formats.html_text import (
+from bestofk.ingest.formats.typesetting import WIDEST_SPAN, SourceCell, SourceRow, typeset_grid
+from bestofk.ingest.formats.web.elements import (
     element_text,
     has_class,
     looks,
     mark_struck,
     take_asides,
 )
-from bestofk.ingest.formats.typesetting import WIDEST_SPAN, SourceCell, SourceRow, typeset_grid
 
 _UNDERLINE = re.compile(r"ltx_framed_underline|ltx_ulem_u|text-decoration[\w-]*: ?underline")
 _SHADE = re.compile(

@@ -10,7 +10,7 @@ from bestofk.data.vocabulary import words
 from bestofk.data.vocabulary.benchmarks import find_benchmark
 from bestofk.data.vocabulary.metrics import metric_kind
 from bestofk.ingest.cells import is_missing, is_number, is_printed_score
-from bestofk.ingest.formats.console import without_colour
+from bestofk.ingest.formats.text.console import without_colour
 
 _PAIR = re.compile(
     r"(?<![^\s,;|(\[{])((?:(?i:train|val|valid|test|dev|eval|mean|avg|best) )?[^\W\d][\w@/.%-]*)"

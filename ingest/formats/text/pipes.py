@@ -12,8 +12,8 @@ from bestofk.data.markup import tidy
 from bestofk.data.pages import Grid
 from bestofk.data.records import Guess
 from bestofk.ingest.cells import is_missing, is_number, is_printed_score
-from bestofk.ingest.formats.html_text import drop_links, element_text, mark_struck, parse_html
 from bestofk.ingest.formats.tex.text import tex_to_text
+from bestofk.ingest.formats.web.elements import drop_links, element_text, mark_struck, parse_html
 
 _BOXES = str.maketrans("│┃║─━═┌┐└┘├┤┬┴┼┏┓┗┛┡┩┳╇╭╮╰╯╒╕╘╛╞╡╤╧╪", "|||---" + "+" * 30)
 _RULE = re.compile(r"[ |:+=]*[-=][-|:+= ]*")

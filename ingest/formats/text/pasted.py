@@ -13,12 +13,12 @@ from bestofk.data.vocabulary import words
 from bestofk.data.vocabulary.benchmarks import find_benchmark
 from bestofk.ingest.cells import any_cell, holds_numbers, is_printed_score
 from bestofk.ingest.formats.building import could_hold_results, numbered
-from bestofk.ingest.formats.console import console_grids
 from bestofk.ingest.formats.container import TableFormat
-from bestofk.ingest.formats.keyed import keyed_grids, listed_grids
-from bestofk.ingest.formats.list_tables import list_grids
-from bestofk.ingest.formats.pasted_lines import TextLine, data_blocks, text_lines
 from bestofk.ingest.formats.signatures import is_keyed_text
+from bestofk.ingest.formats.text.console import console_grids
+from bestofk.ingest.formats.text.keyed import keyed_grids, listed_grids
+from bestofk.ingest.formats.text.lines import TextLine, data_blocks, text_lines
+from bestofk.ingest.formats.text.list_tables import list_grids
 from bestofk.ingest.sources.document import Document
 
 _TWO_WORDS = re.compile(

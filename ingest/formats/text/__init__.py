@@ -1,0 +1,1 @@
+"""Tables in plain text: pasted, printed by a program, or drawn with pipes."""

@@ -1,0 +1,1 @@
+"""Web pages: their prose, their tables, and what an element shows."""
