@@ -32,12 +32,11 @@ def rename_candidates(results: Results, names: Mapping[str, str]) -> Results:
 def keep_candidates(results: Results, names: Iterable[str]) -> Results:
     """The results of these candidates alone; the log's own count no longer applies."""
     kept = set(names)
-    blocks = []
-    for block in results.items:
-        rows = [row for row, name in enumerate(block.candidates) if name in kept]
-        if rows:
-            candidates = tuple(block.candidates[row] for row in rows)
-            blocks.append(replace(block, candidates=candidates, values=block.values[rows]))
+    blocks = (
+        block.with_rows(rows)
+        for block in results.items
+        if (rows := [row for row, name in enumerate(block.candidates) if name in kept])
+    )
     return replace(
         results,
         candidates=tuple(one for one in results.candidates if one.name in kept),
@@ -54,11 +53,10 @@ def merge_results(parts: Sequence[Results]) -> Results:
         return parts[0]
     parts, warnings = _separate_clashes(parts)
     candidates: dict[str, Candidate] = {}
+    scores: dict[tuple[str, TaskKey], Score] = {}
     for part in parts:
         for candidate in part.candidates:
             candidates.setdefault(candidate.name, candidate)
-    scores: dict[tuple[str, TaskKey], Score] = {}
-    for part in parts:
         for score in part.scores:
             scores.setdefault((score.candidate, score.task_key), score)
     counts = [part.logged_k for part in parts if part.logged_k is not None]

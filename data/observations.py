@@ -10,8 +10,7 @@ from numpy.typing import ArrayLike
 from bestofk.data import limits
 from bestofk.data.errors import name_some
 from bestofk.data.records import Candidate, Floats, ItemScores, Results, Score, Task, TaskKey
-from bestofk.data.vocabulary.metrics import describe_metric, metric_kind
-from bestofk.data.vocabulary.resolver import scale_of
+from bestofk.data.vocabulary.resolver import direction_of_name, first_known, with_scale
 
 # Spread below this share of the scores' size is floating-point error.
 _NO_SPREAD = 1e-12
@@ -152,20 +151,15 @@ def task_of_items(runs: Sequence[ItemScores], stated: Task | None = None, place:
         row, column = np.argwhere(run.values == ends[end])[0]
         return f"{place}, {run.candidates[row]!r} on the item {run.items[column]!r}"
 
-    scale, kind = task.scale, metric_kind(task.metric)
-    if scale is None and (not (kind and kind.span) or scale_of(ends) == "fraction"):
-        scale = scale_of(ends, per_item=True)
-    metric = describe_metric(task.metric, ends, scale=scale, place=where)
+    task = with_scale(task, ends, where, per_item=True)
     is_binary = all(
         ((one.values == 0) | (one.values == 1) | np.isnan(one.values)).all() for one in runs
     )
-    lower = metric.lower_is_better if task.lower_is_better is None else task.lower_is_better
     return replace(
         task,
         n=len({item for run in runs for item in _scored_items(run)}),
-        lower_is_better=lower,
-        scale=metric.scale,
-        proportion=is_binary and metric.scale == "fraction",
+        lower_is_better=first_known(task.lower_is_better, direction_of_name(task.metric)),
+        proportion=is_binary and task.scale == "fraction",
     )
 
 
@@ -178,9 +172,9 @@ def results_of_items(
     """
     known = {task.key: task for task in stated}
     by_task: dict[TaskKey, list[ItemScores]] = {}
-    for matrix in map(_without_empty_rows, matrices):
-        if matrix.candidates:
-            by_task.setdefault(matrix.task_key, []).append(matrix)
+    for matrix in matrices:
+        if rows := [i for i, row in enumerate(matrix.values) if not np.isnan(row).all()]:
+            by_task.setdefault(matrix.task_key, []).append(matrix.with_rows(rows))
     names = dict.fromkeys(name for matrix in matrices for name in matrix.candidates)
     tasks, scores, warnings = [], [], []
     for key, runs in by_task.items():
@@ -220,11 +214,3 @@ def _scored_items(matrix: ItemScores) -> list[str]:
 def _present(row: Floats) -> Floats:
     missing = np.isnan(row)
     return row[~missing] if missing.any() else row
-
-
-def _without_empty_rows(matrix: ItemScores) -> ItemScores:
-    kept = [i for i, row in enumerate(matrix.values) if not np.isnan(row).all()]
-    if len(kept) == len(matrix.candidates):
-        return matrix
-    names = tuple(matrix.candidates[i] for i in kept)
-    return replace(matrix, candidates=names, values=matrix.values[kept])

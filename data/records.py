@@ -4,9 +4,9 @@ Values stay in the units of their source. Unknown is None, never 0 or NaN; only 
 `ItemScores` uses NaN, for a missing cell.
 """
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Literal
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Generic, Literal, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from bestofk.data.plans import TablePlan
 
 Floats = NDArray[np.float64]
+T = TypeVar("T")
 
 Basis = Literal["reported", "derived", "assumed"]
 ClaimKind = Literal["leaderboard", "search", "checkpoints"]
@@ -40,6 +41,16 @@ CellPlace = tuple[int, int]
 UNNAMED_METRIC = "score"
 
 FULL_MARKS: dict[Scale, float] = {"fraction": 1.0, "percent": 100.0}
+
+
+@dataclass(frozen=True)
+class Resolved(Generic[T]):
+    """A value with its basis. One that is not `sure` cannot carry `holds`; `reason` says why."""
+
+    value: T
+    basis: Basis
+    reason: str = ""
+    sure: bool = True
 
 
 @dataclass(frozen=True, slots=True)
@@ -168,6 +179,12 @@ class ItemScores:
     @property
     def task_key(self) -> TaskKey:
         return (self.task, self.metric)
+
+    def with_rows(self, rows: Sequence[int]) -> "ItemScores":
+        names = tuple(self.candidates[row] for row in rows)
+        if names == self.candidates:
+            return self
+        return replace(self, candidates=names, values=self.values[list(rows)])
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,11 +5,13 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import Literal
 
 from bestofk.data.errors import InputError
 from bestofk.data.markup import MARKS, tidy, without_bold
 from bestofk.data.options import ReadOptions
 from bestofk.data.pages import Grid
+from bestofk.data.vocabulary import words
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,29 +41,9 @@ class Cell:
         return 1e-6 * abs(self.value) if self.decimals is None else 10.0**-self.decimals / 2
 
 
-_RIGHT = ("true", "yes", "correct", "pass", "passed", "resolved", "wahr", "vrai", "✓", "✔")
-_WRONG = (
-    "false",
-    "no",
-    "incorrect",
-    "wrong",
-    "fail",
-    "failed",
-    "unresolved",
-    "falsch",
-    "faux",
-    "✗",
-    "✘",
-)
-# Words that are a score on one item.
-TRUTH = dict.fromkeys(_RIGHT, 1.0) | dict.fromkeys(_WRONG, 0.0)
+TRUTH = dict.fromkeys(words.listed("right"), 1.0) | dict.fromkeys(words.listed("wrong"), 0.0)
 
-_MISSING = re.compile(
-    r"[-–—―−_/\\?.…×✗✘*†‡ ]*|n[./]? ?[adr]\.?|[-+]?(?:nan|inf|infinity|∞)|none|null|nil|<na>|nat"
-    r"|#(?:n/a|div/0!|value!|ref!|num!|name\?|null!)|oo[mt]|tb[ad]|dnf|missing|unknown|pending"
-    r"|fail(?:ed)?|diverged?|time ?out|crashed|not (?:reported|available|applicable|run)",
-    re.IGNORECASE,
-)
+_MISSING = re.compile(words.expression("missing"), re.IGNORECASE)
 # Past this, squares and sums overflow. Such values mark failed runs.
 LARGEST_SCORE = 1e100
 _LONGEST_CELL = 120
@@ -258,7 +240,7 @@ def parse_count(text: str) -> int | None:
     return int(cell.value) if cell and not cell.unit and cell.value.is_integer() else None
 
 
-def _only_mark(text: str) -> str | None:
+def _only_mark(text: str) -> Literal[".", ","] | None:
     """The decimal mark that a cell must have, if just one of the two can read it."""
     if "," not in text and "." not in text:
         return None
@@ -268,7 +250,7 @@ def _only_mark(text: str) -> str | None:
 
 def decimal_mark(
     texts: Sequence[str], place: Callable[[int], str], others: Iterable[str] = ()
-) -> str:
+) -> Literal[".", ","]:
     """A column's decimal mark. Where `1,234` could be either, the table's `others` decide."""
     if own := next(filter(None, map(_only_mark, texts)), None):
         return own

@@ -2,10 +2,10 @@
 
 import re
 from dataclasses import dataclass
-from itertools import product
 
 from bestofk.data.errors import InputError
 from bestofk.data.records import FULL_MARKS, Scale
+from bestofk.data.vocabulary.resolver import scales_of_typed
 
 
 @dataclass(frozen=True)
@@ -63,14 +63,9 @@ def read_scores(score: str, baseline: str | None, *, counted: bool) -> TypedScor
                 "another kind of score, give its standard error with --se instead of --n.",
                 field=field,
             )
-    readings = _readings(value, percent)
-    if other is None or (max(value, other) <= 1 and not (percent or other_percent)):
-        return TypedScores(value, other, readings[0])
-    # Of the ways to read a pair such as 1.8 and 0.9, the one that puts them closest is meant.
-    scale, other_scale = min(
-        product(readings, _readings(other, other_percent)),
-        key=lambda pair: abs(value / FULL_MARKS[pair[0]] - other / FULL_MARKS[pair[1]]),
-    )
+    if other is None:
+        return TypedScores(value, None, *scales_of_typed([(value, percent)]))
+    scale, other_scale = scales_of_typed([(value, percent), (other, other_percent)])
     if scale != other_scale and not counted:
         raise InputError(
             f"The score is {score} and the baseline {baseline}, so the unit of the noise is "
@@ -79,7 +74,3 @@ def read_scores(score: str, baseline: str | None, *, counted: bool) -> TypedScor
         )
     converted = round(other * FULL_MARKS[scale] / FULL_MARKS[other_scale], 12)
     return TypedScores(value, other if scale == other_scale else converted, scale)
-
-
-def _readings(value: float, marked_percent: bool) -> tuple[Scale, ...]:
-    return ("percent",) if marked_percent or value > 1 else ("fraction", "percent")

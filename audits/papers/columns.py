@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
 from itertools import combinations
 from statistics import fmean, median
 
@@ -13,7 +12,7 @@ from bestofk.audits.papers.rows import Row
 from bestofk.data.papers import column_key
 from bestofk.data.records import UNNAMED_METRIC, Score, Task, TaskKey
 from bestofk.data.vocabulary.metrics import metric_mentions
-from bestofk.data.vocabulary.resolver import direction_of_bold, resolve, stated_direction
+from bestofk.data.vocabulary.resolver import printed_directions
 
 
 @dataclass(frozen=True)
@@ -46,29 +45,16 @@ def score_columns(
     for row in rows:
         for score in row.scores:
             scores[score.task_key][row] = score
-    tasks = [task for task in tasks if column_key(*task.key) in given or not _is(task, "no_score")]
-    kept = [task for task in tasks if column_key(*task.key) in given or not _is(task, "cost")]
-    columns = [
-        _column(task, scores[task.key], caption, given.get(column_key(*task.key)))
-        for task in kept or tasks
-        if len(scores[task.key]) > 1
-    ]
-    return _unless_bold_disagrees(columns, given)
-
-
-def _unless_bold_disagrees(columns: list[Column], given: Mapping[str, bool]) -> list[Column]:
-    """Bold on the worst score of every column shows that a header's `loss` is not the metric."""
-    bold = {one.task.key: _direction_of_bold(list(one.scores.values())) for one in columns}
-    marked = [one for one in columns if bold[one.task.key] is not None]
-    if len(marked) < 3 or any(bold[one.task.key] == one.lower_is_better for one in marked):
-        return columns
+    known = {task.key: given[key] for task in tasks if (key := column_key(*task.key)) in given}
+    tasks = [task for task in tasks if task.key in known or not _is(task, "no_score")]
+    kept = [task for task in tasks if task.key in known or not _is(task, "cost")]
+    columns = [(task, list(scores[task.key].values())) for task in kept or tasks]
+    columns = [(task, own) for task, own in columns if len(own) > 1]
     return [
-        replace(one, lower_is_better=False, sure=False)
-        if one.lower_is_better
-        and column_key(*one.task.key) not in given
-        and stated_direction(" ".join(one.task.headers)) is None
-        else one
-        for one in columns
+        Column(task, scores[task.key], lower.value, lower.sure, lower.basis == "assumed")
+        for (task, _), lower in zip(
+            columns, printed_directions(columns, caption, known), strict=True
+        )
     ]
 
 
@@ -77,40 +63,6 @@ def _is(task: Task, kind: str) -> bool:
     return any(
         says(f"column.{kind}", name) for name in (*names, *task.headers[:1] * (kind == "cost"))
     )
-
-
-def _column(task: Task, scores: Mapping[Row, Score], caption: str, given: bool | None) -> Column:
-    values = [score.value for score in scores.values()]
-    known = resolve(task, values, lower_is_better=given, context=caption).lower_is_better
-    in_bold, in_caption = _direction_of_bold(list(scores.values())), _direction_named(caption)
-    header = " ".join(task.headers)
-    is_stated = given is not None or stated_direction(header) is not None
-    is_borrowed = not is_stated and in_bold is None and not metric_mentions(header)
-    if known.sure:
-        # A test set may share its name with a metric.
-        is_overruled = not is_stated and in_bold == in_caption == (not known.value)
-        return Column(task, scores, known.value != is_overruled, True, is_borrowed)
-    told = (
-        lower for lower in (in_bold, stated_direction(caption), in_caption) if lower is not None
-    )
-    lower = next(told, None)
-    # Of two scores, the bold one may well be the baseline's best.
-    is_slight = in_bold and len(scores) < 3 and in_caption is None
-    return Column(task, scores, bool(lower), lower is not None and not is_slight, is_borrowed)
-
-
-@lru_cache(maxsize=64)
-def _direction_named(caption: str) -> bool | None:
-    """The direction of the metrics in a caption. An everyday word counts only as its subject."""
-    subject = len(" ".join(caption.split()[:3]))
-    mentions = metric_mentions(caption.replace("times", "time "))
-    named = {kind.lower_is_better for kind, at, _ in mentions if not kind.everyday or at < subject}
-    return named.pop() if len(named) == 1 else None
-
-
-def _direction_of_bold(scores: Sequence[Score]) -> bool | None:
-    bold = {score.value for score in scores if score.bold}
-    return direction_of_bold([score.value for score in scores], bold)
 
 
 def settle_directions(

@@ -1,6 +1,5 @@
 """What a metric's name says about its direction, its scale and whether it is a share of items."""
 
-import math
 import re
 import tomllib
 from collections.abc import Callable, Iterable
@@ -9,19 +8,9 @@ from functools import cache, lru_cache
 from importlib import resources
 from typing import Literal
 
-from bestofk.data.errors import InputError
-from bestofk.data.records import UNNAMED_METRIC, Scale
+from bestofk.data.records import UNNAMED_METRIC, Scale, Task
 
 NoiseKind = Literal["share", "mean", "other"]
-
-
-@dataclass(frozen=True)
-class Metric:
-    """What is known of a column of scores, under the names of `Task`'s fields."""
-
-    lower_is_better: bool | None = None
-    scale: Scale | None = None
-    proportion: bool | None = None
 
 
 @dataclass(frozen=True)
@@ -40,13 +29,11 @@ class MetricKind:
         return None if self.noise is None else self.noise == "share"
 
 
-_SHARE = (0.0, 100.0)
+ANY_SHARE = (0.0, 100.0)
 _AT = r"(?: ?@ ?(?:\d+|k)| at \d+)"
 # A split's name may be glued on, as in `valLoss` and `mAPval`.
 _SPLIT = "(?:train|val|test|eval)?"
 _SEPARATORS = str.maketrans("_-./,:", "      ")
-# Rounding in single precision can leave a perfect score just over full marks.
-SLACK = 1e-6
 
 
 def _whole_words(pattern: str) -> re.Pattern[str]:
@@ -110,69 +97,24 @@ def metric_mentions(text: str, context: str = "") -> list[tuple[MetricKind, int,
     return sorted(found, key=lambda mention: mention[1])
 
 
+@dataclass(frozen=True)
+class Metric:
+    """What is known of a column of scores, under the names of `Task`'s fields."""
+
+    lower_is_better: bool | None = None
+    scale: Scale | None = None
+    proportion: bool | None = None
+
+
 def describe_metric(
     name: str,
     values: Iterable[float] = (),
     *,
     scale: Scale | None = None,
-    bounded: bool = False,
     place: Callable[[int], str] | None = None,
 ) -> Metric:
-    """Describe one column of scores from its metric's name and its values.
+    """The resolver's `direction_of_name` and `with_scale`, for a column that has no task."""
+    from bestofk.data.vocabulary.resolver import direction_of_name, with_scale
 
-    `scale` is what the source or the user states. `bounded` says that the column is a fraction or
-    a percent although its name does not. A value that the metric cannot take raises `InputError`,
-    with `place(i)` naming where the i-th value stands.
-    """
-    kind = metric_kind(name) or MetricKind(span=_SHARE if bounded else None)
-    lower = kind.lower_is_better
-    if kind.unbounded or scale == "unbounded":
-        return Metric(lower, "unbounded", False)
-    if kind.span is None and scale is None:
-        return Metric(lower, None, kind.proportion)
-    column = [(index, value) for index, value in enumerate(values) if math.isfinite(value)]
-    where = place or (lambda index: repr(name))
-    scale = scale or _fraction_or_percent(column, kind, where)
-    _require_in_span(column, kind.span or _SHARE, scale, where)
-    return Metric(lower, scale, kind.proportion)
-
-
-def _fraction_or_percent(
-    column: list[tuple[int, float]], kind: MetricKind, where: Callable[[int], str]
-) -> Scale | None:
-    if not column:
-        return None
-    above = [(index, value) for index, value in column if value > 1 + SLACK]
-    if not above:
-        negative_percent = kind.span == (-100.0, 100.0) and min(v for _, v in column) < -1 - SLACK
-        return "percent" if negative_percent else "fraction"
-    if kind.span and kind.span[1] == math.inf:
-        # An untrained model's word error rate passes 1 as a fraction too.
-        return "percent" if min(value for _, value in column) > 1 else None
-    like_fractions = sum(0.25 <= value <= 1 for _, value in column)
-    if not kind.lower_is_better and like_fractions >= len(column) / 2 and above[0][1] <= 100:
-        index, value = above[0]
-        raise InputError(
-            f"{where(index)}: {value:g} is over 1 (100%) in a column that otherwise holds "
-            "fractions. Correct it, or give --scale percent if all of them are percentages.",
-            field="scale",
-        )
-    return "percent"
-
-
-def _require_in_span(
-    column: list[tuple[int, float]],
-    span: tuple[float, float],
-    scale: Scale | None,
-    where: Callable[[int], str],
-) -> None:
-    low, high = (bound / 100 if scale == "fraction" else bound for bound in span)
-    for index, value in column:
-        if not low - SLACK <= value <= high * (1 + SLACK):
-            unit = "%" if scale == "percent" else ""
-            limit = f"over {high:g}{unit}" if value > high else f"below {low:g}"
-            raise InputError(
-                f"{where(index)}: {value:g} is {limit}, which this score cannot be. Correct it, "
-                "or give --scale unbounded if it is neither a fraction nor a percentage.",
-                field="scale",
-            )
+    task = with_scale(Task(name, name, scale=scale), list(values), place)
+    return Metric(direction_of_name(name), task.scale, task.proportion)

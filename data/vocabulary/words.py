@@ -3,6 +3,7 @@
 import re
 import tomllib
 import unicodedata
+from collections.abc import Iterable
 from functools import cache, lru_cache
 from importlib import resources
 
@@ -26,9 +27,14 @@ def _entries() -> dict[str, list[str]]:
     return tomllib.loads(resources.files(__package__).joinpath("headers.toml").read_text("utf-8"))
 
 
+def listed(entry: str) -> list[str]:
+    return _entries()[entry]
+
+
+@cache
 def expression(entry: str) -> str:
     """An entry as one regular expression, with the entries that it refers to written out."""
-    either = "|".join(_entries()[entry])
+    either = "|".join(listed(entry))
     return f"(?:{re.sub(r'<([a-z0-9_]+)>', lambda other: expression(other[1]), either)})"
 
 
@@ -38,9 +44,14 @@ def pattern(entry: str) -> re.Pattern[str]:
     return re.compile(rf"(?<!\w){expression(entry)}(?!\w)")
 
 
+@lru_cache(maxsize=1 << 16)
 def says(entry: str, label: str) -> bool:
     """Whether a whole label is one of an entry's."""
     return bool(pattern(entry).fullmatch(words(label)))
+
+
+def are_all(entry: str, labels: Iterable[str]) -> bool:
+    return all(says(entry, label) for label in labels)
 
 
 def mentions(entry: str, label: str) -> bool:

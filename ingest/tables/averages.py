@@ -9,63 +9,52 @@ from bestofk.data.records import UNNAMED_METRIC, Floats, Task
 from bestofk.data.vocabulary import words
 from bestofk.data.vocabulary.benchmarks import find_benchmark
 from bestofk.data.vocabulary.metrics import metric_kind, metric_mentions
-from bestofk.ingest.tables.notes import Notes
-from bestofk.ingest.tables.numbers import agree
-from bestofk.ingest.tables.series import Series
+from bestofk.ingest.tables.series import Series, agree
 from bestofk.ingest.tables.table import Table
 
 _SAMPLE = 50
 
 
-def mark_averages(
-    table: Table,
-    series: Sequence[Series],
-    tasks: Sequence[Task],
-    names: Sequence[str],
-    notes: Notes,
-) -> list[Task]:
-    """The tasks, with `aggregate` and `parts` set on those that sum up others."""
-    named = [index for index, task in enumerate(tasks) if _is_named_average(task)]
-    plain = [index for index in range(len(tasks)) if index not in named]
-    marked = list(tasks)
-    if len(tasks) < 2 or not (named or len(tasks) > 2):
-        return marked
+def mark_averages(table: Table, series: Sequence[Series], names: Sequence[str]) -> None:
+    """Set `aggregate` and `parts` on the tasks that sum up others."""
+    named = [one for one in series if _is_named_average(one.task.name)]
+    plain = [one for one in series if one not in named]
+    if len(series) < (2 if named else 4):
+        return
     values, rounding = _by_candidate(series, names)
 
-    def agreement(index: int, parts: Sequence[int]) -> float:
-        slack = rounding[index] + rounding[parts].mean(axis=0)
-        return agree(values[index], values[parts].mean(axis=0), slack) if len(parts) > 1 else 0
+    def agreement(mean: Series, parts: Sequence[Series]) -> float:
+        slack = rounding[mean] + np.mean([rounding[one] for one in parts], axis=0)
+        return agree(values[mean], np.mean([values[one] for one in parts], axis=0), slack)
 
-    for index in named:
-        task = tasks[index]
+    for mean in named:
+        task, group = mean.task, mean.heading.group
         # One misprint in five may pass.
-        likely = _likely_parts(index, plain, named, series, tasks)
-        parts = next((one for one in likely if len(one) > 1 and agreement(index, one) >= 0.8), [])
-        group = series[index].heading.group
-        if group and not parts and sum(series[i].heading.group == group for i in plain) == 1:
+        likely = _likely_parts(mean, series, named)
+        parts = next((one for one in likely if len(one) > 1 and agreement(mean, one) >= 0.8), [])
+        if group and not parts and sum(one.heading.group == group for one in plain) == 1:
             continue  # A task's mean over runs, beside its maximum.
-        alike = [i for i in plain if tasks[i].metric == task.metric]
+        alike = sum(one.task.metric == task.metric for one in plain)
         beside_several = len(plain) > 1 and (
             task.metric == UNNAMED_METRIC or words.words(task.name).startswith("overall")
         )
-        if table.is_board and not parts and _is_own_quantity(task, values[index], values[plain]):
-            marked[index] = replace(task, metric=task.name)
-        elif parts or (
-            bool(alike) if words.says("value", task.name) else len(alike) > 1 or beside_several
-        ):
-            marked[index] = _as_average(task, [tasks[part] for part in parts], notes)
+        others = np.reshape([values[one] for one in plain], (-1, len(values[mean])))
+        if table.is_board and not parts and _is_own_quantity(task, values[mean], others):
+            mean.task = replace(task, metric=task.name)
+        elif parts or (alike if words.says("value", task.name) else alike > 1 or beside_several):
+            mean.task = _as_average(table, task, [one.task for one in parts])
         # Tasks point the way that their mean does.
-        for part in (part for part in parts if tasks[part].lower_is_better is None):
-            marked[part] = replace(tasks[part], lower_is_better=task.lower_is_better or None)
+        for part in parts if task.lower_is_better else ():
+            if part.task.lower_is_better is None:
+                part.task = replace(part.task, lower_is_better=True)
     # A suite's name may head the mean of the columns beside it.
-    for index in () if named or len(tasks) < 4 else (0, len(tasks) - 1):
-        others = [other for other in plain if other != index]
-        is_task = find_benchmark(tasks[index].name) or len(series[index].rows) < 3
-        is_copy = (values[others] == values[index]).all(axis=1).any()
-        if not (is_task or is_copy) and series[index].decimals and agreement(index, others) == 1:
-            marked[index] = _as_average(tasks[index], [tasks[i] for i in others], notes)
+    for mean in () if named else (series[0], series[-1]):
+        parts = [one for one in series if one is not mean]
+        is_task = find_benchmark(mean.task.name) or len(mean.rows) < 3
+        is_copy = any((values[one] == values[mean]).all() for one in parts)
+        if not (is_task or is_copy) and mean.decimals and agreement(mean, parts) == 1:
+            mean.task = _as_average(table, mean.task, [one.task for one in parts])
             break
-    return marked
 
 
 def _is_own_quantity(task: Task, values: Floats, others: Floats) -> bool:
@@ -76,20 +65,21 @@ def _is_own_quantity(task: Task, values: Floats, others: Floats) -> bool:
     return bool(np.sum(is_among) < 0.8 * np.isfinite(values).sum())
 
 
-def _by_candidate(series: Sequence[Series], names: Sequence[str]) -> tuple[Floats, Floats]:
+def _by_candidate(
+    series: Sequence[Series], names: Sequence[str]
+) -> tuple[dict[Series, Floats], dict[Series, Floats]]:
     """The first candidates' values on each series, and how far rounding may have moved them."""
     places = {name: place for place, name in enumerate(dict.fromkeys(names))}
     codes = np.array([places[name] for name in names])
-    values, rounding = np.full((2, len(series), min(len(places), _SAMPLE)), np.nan)
-    for index, one in enumerate(series):
+    values, rounding = {}, {}
+    for one in series:
         rows = one.rows[codes[one.rows] < _SAMPLE]
-        values[index, codes[rows]] = one.column.values[rows]
-        rounding[index, codes[rows]] = one.column.rounding[rows]
+        values[one], rounding[one] = both = np.full((2, min(len(places), _SAMPLE)), np.nan)
+        both[:, codes[rows]] = one.by_row[rows], one.rounding[rows]
     return values, rounding
 
 
-def _is_named_average(task: Task) -> bool:
-    name = task.name
+def _is_named_average(name: str) -> bool:
     if not (words.says("average", name.partition("(")[0]) or words.mentions("value", name)):
         return False
     for _, start, end in reversed(metric_mentions(name)):
@@ -98,27 +88,32 @@ def _is_named_average(task: Task) -> bool:
 
 
 def _likely_parts(
-    index: int, plain: list[int], named: list[int], series: Sequence[Series], tasks: Sequence[Task]
-) -> list[list[int]]:
-    before = max((other for other in named if other < index), default=-1)
-    after = min((other for other in named if other > index), default=len(tasks))
+    mean: Series, series: Sequence[Series], named: list[Series]
+) -> list[list[Series]]:
+    # The columns between one average and the next.
+    stretches: list[list[Series]] = [[]]
+    for one in series:
+        if one in named:
+            stretches.append([])
+        else:
+            stretches[-1].append(one)
+    plain, place = [one for stretch in stretches for one in stretch], named.index(mean)
     return [
-        [i for i in plain if series[i].heading.group == series[index].heading.group],
-        [i for i in plain if tasks[i].metric == tasks[index].metric],
+        [one for one in plain if one.heading.group == mean.heading.group],
+        [one for one in plain if one.task.metric == mean.task.metric],
         plain,
-        [i for i in plain if tasks[i].metric != tasks[i].name],
-        [i for i in plain if before < i < index],
-        [i for i in plain if index < i < after],
-        [i for i in plain if not tasks[i].lower_is_better],
+        [one for one in plain if one.task.metric != one.task.name],
+        *stretches[place : place + 2],
+        [one for one in plain if not one.task.lower_is_better],
     ]
 
 
-def _as_average(task: Task, parts: Sequence[Task], notes: Notes) -> Task:
+def _as_average(table: Table, task: Task, parts: Sequence[Task]) -> Task:
     task = replace(task, aggregate=True, parts=tuple(dict.fromkeys(part.name for part in parts)))
     if not parts:
-        notes.guess(f"{task.name!r} was read as a printed average, so it is not averaged again.")
+        table.guess(f"{task.name!r} was read as a printed average, so it is not averaged again.")
         return task
-    notes.guess(
+    table.guess(
         f"{task.name!r} is the mean of {len(parts)} other columns, and is not one more task."
     )
     first = parts[0]

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Hashable, Sequence
+from dataclasses import replace
 from pathlib import PurePosixPath
 from typing import get_args
 
@@ -11,27 +12,26 @@ from bestofk.data.markup import one_spelling, plain, split_marks, without_bold
 from bestofk.data.records import Candidate, Role, Status
 from bestofk.data.vocabulary import words
 from bestofk.ingest.cells import is_missing, parse_rank
-from bestofk.ingest.tables.notes import Notes
-from bestofk.ingest.tables.rules import Roles, having
-from bestofk.ingest.tables.table import TICKS, Table, filled_down, rows_by, unique
+from bestofk.ingest.tables.series import Series
+from bestofk.ingest.tables.table import TICKS, Column, Table, filled_down, rows_by, unique
 
 Traits = dict[str, Sequence[str]]
 
 _STOPPED: tuple[Status, ...] = ("pruned", "failed", "unfinished")
 
 
-def find_candidates(
-    table: Table, roles: Roles, slots: Sequence[Hashable], notes: Notes
-) -> tuple[list[str], list[Candidate]]:
+def find_candidates(table: Table, slots: Sequence[Hashable]) -> tuple[list[str], list[Candidate]]:
     """Each row's candidate, and the candidates.
 
     Two rows share one only if they fill different `slots` or are its runs.
     """
-    labels, marks = _printed(table, roles)
-    repeats = having(roles, "run", "fold", "repeat")
-    runs = list(zip(slots, *(table.columns[index].texts for index in repeats), strict=True))
-    labels = _respelt(labels, runs, notes)
-    grouping = [table.columns[index].filled for index in having(roles, "block")]
+    if not table.having("name"):
+        table.guess("No column names the candidates, so they are numbered.", "--name-column")
+    labels, marks = _printed(table)
+    repeats = table.having("run", "fold", "repeat")
+    runs = list(zip(slots, *(one.texts for one in repeats), strict=True))
+    labels = _respelt(table, labels, runs)
+    grouping = [one.filled for one in table.having("block")]
     blocks = (
         [
             ", ".join(dict.fromkeys(plain(text) for text in texts if not is_missing(text)))
@@ -41,23 +41,21 @@ def find_candidates(
         else table.sections
     )
     traits: Traits = {"section": table.sections}
-    for index in having(roles, "block") + having(roles, "setting", "rank"):
-        column = table.columns[index]
-        texts = column.filled if roles[index] == "block" else column.texts
-        label = "date" if column.is_dates and not column.path else table.labels[index]
+    for column in table.having("block") + table.having("setting", "rank"):
+        texts = column.filled if column.role == "block" else column.texts
+        label = "date" if column.is_dates and not column.path else column.label
         traits[label + " (column)" * (label in traits)] = list(map(without_bold, texts))
     traits["marks"] = marks
     if repeats and _are_runs(labels, slots, traits):
         slots = runs
-        titles = name_some(table.labels[index] for index in repeats)
-        notes.guess(f"Rows that differ in {titles} were read as one candidate's runs.", "--column")
+        titles = name_some(one.label for one in repeats)
+        table.guess(f"Rows that differ in {titles} were read as one candidate's runs.", "--column")
     else:
-        traits |= {table.labels[index]: table.columns[index].texts for index in repeats}
-    parts = _roles(table, roles, labels, traits, notes)
-    names = _unique_names(labels, blocks, slots, traits, notes)
-    rows_of = rows_by(names)
+        traits |= {one.label: one.texts for one in repeats}
+    parts = _roles(table, labels, traits)
+    names = _unique_names(table, labels, blocks, slots, traits)
     candidates = []
-    for name, rows in rows_of.items():
+    for name, rows in rows_by(names).items():
         first, attributes = rows[0], _shared(traits, rows)
         candidates.append(
             Candidate(
@@ -70,8 +68,36 @@ def find_candidates(
             )
         )
     if stopped := [one.name for one in candidates if one.status != "complete"]:
-        notes.guess(f"Tried, but by their status unable to win: {name_some(stopped)}.")
+        table.guess(f"Tried, but by their status unable to win: {name_some(stopped)}.")
     return names, candidates
+
+
+def judged(
+    table: Table, candidates: list[Candidate], series: Sequence[Series], names: Sequence[str]
+) -> list[Candidate]:
+    """Candidates with what their scores say of them: none at all, or a win rate's opponent."""
+    scored = {names[row] for one in series for row in one.rows.tolist()}
+    complete = (one.name for one in candidates if one.status == "complete")
+    if unscored := dict.fromkeys(name for name in complete if name not in scored):
+        table.warn(f"No score is given for {name_some(unscored)}: counted as tried, unable to win.")
+    opponents = dict.fromkeys(
+        names[row]
+        for one in series
+        if "win" in words.words(one.heading.metric)
+        for row in one.rows[(one.values == 50) | (one.values == 0.5)].tolist()
+        if (row in one.cells and one.cells[row].spread == 0)
+        or ("stderr" in one.beside and one.beside["stderr"][row] == 0)
+    )
+    if opponents:
+        table.guess(f"Read as the reference that win rates are against: {name_some(opponents)}.")
+    return [
+        replace(one, status="unfinished")
+        if one.name in unscored
+        else replace(one, role="reference")
+        if one.name in opponents
+        else one
+        for one in candidates
+    ]
 
 
 def _status(attributes: dict[str, str]) -> Status:
@@ -81,12 +107,12 @@ def _status(attributes: dict[str, str]) -> Status:
     return next(found, "complete")
 
 
-def _printed(table: Table, roles: Roles) -> tuple[list[str], list[str]]:
+def _printed(table: Table) -> tuple[list[str], list[str]]:
     """Each row's name as printed, and its footnote marks."""
-    is_long = bool(having(roles, "task", "metric"))
+    is_long = bool(table.having("task", "metric"))
     parts = [
-        _continued(table, index, is_long) if roles[index] == "name" else table.columns[index].texts
-        for index in having(roles, "name", "label")
+        _continued(table, one, is_long) if one.role == "name" else one.texts
+        for one in table.having("name", "label")
     ]
     ticks = [column for column in table.columns if column.is_ticks]
     if not parts and len(ticks) > 1:
@@ -111,9 +137,9 @@ def _printed(table: Table, roles: Roles) -> tuple[list[str], list[str]]:
     return names, [read[text][1] for text in texts]
 
 
-def _continued(table: Table, index: int, is_long: bool) -> Sequence[str]:
+def _continued(table: Table, column: Column, is_long: bool) -> Sequence[str]:
     """An empty name is the one above, unless a new label stands just before it."""
-    texts = table.columns[index].texts
+    texts, index = column.texts, column.index
     if not (table.grid.typeset or is_long or table.grid.format == "xlsx"):
         return texts
     if index and not is_long and not (left := table.columns[index - 1]).is_numeric:
@@ -122,7 +148,7 @@ def _continued(table: Table, index: int, is_long: bool) -> Sequence[str]:
     return filled_down(texts)
 
 
-def _respelt(names: list[str], slots: Sequence[Hashable], notes: Notes) -> list[str]:
+def _respelt(table: Table, names: list[str], slots: Sequence[Hashable]) -> list[str]:
     """`GPT` on one task and `gpt` on another are one candidate; on the same task they are two."""
     joined = one_spelling(names)
     if joined == names or len({*zip(joined, slots, strict=True)}) < len(
@@ -130,7 +156,7 @@ def _respelt(names: list[str], slots: Sequence[Hashable], notes: Notes) -> list[
     ):
         return names
     changed = dict.fromkeys(old for old, new in zip(names, joined, strict=True) if old != new)
-    notes.guess(f"Read as other spellings of names listed earlier: {name_some(changed)}.")
+    table.guess(f"Read as other spellings of names listed earlier: {name_some(changed)}.")
     return joined
 
 
@@ -150,11 +176,11 @@ def _are_runs(names: list[str], slots: Sequence[Hashable], traits: Traits) -> bo
 
 
 def _unique_names(
+    table: Table,
     labels: list[str],
     blocks: Sequence[str],
     slots: Sequence[Hashable],
     traits: Traits,
-    notes: Notes,
 ) -> list[str]:
     names = list(labels)
     used: dict[str, None] = {}
@@ -171,11 +197,11 @@ def _unique_names(
                 }
                 names[row] = _qualified(label, values)
     if used:
-        notes.guess(
+        table.guess(
             f"Repeated names ({name_some(repeated, 3)}) were told apart by {name_some(used)}.",
             "--name-column",
         )
-    return _numbered_repeats(names, slots, notes) if repeated else names
+    return _numbered_repeats(table, names, slots) if repeated else names
 
 
 def _telling_traits(rows: list[int], keys: list[Hashable], traits: Traits) -> list[str]:
@@ -204,33 +230,31 @@ def _qualified(name: str, traits: dict[str, str]) -> str:
     return f"{marked} ({', '.join(parts)})" if parts else marked
 
 
-def _numbered_repeats(names: list[str], slots: Sequence[Hashable], notes: Notes) -> list[str]:
+def _numbered_repeats(table: Table, names: list[str], slots: Sequence[Hashable]) -> list[str]:
     numbered = list(names)
     for rows in rows_by(slots).values():
         for row, name in zip(rows, unique(names[row] for row in rows), strict=True):
             numbered[row] = name
     repeated = [name for name, own in zip(names, numbered, strict=True) if name != own]
     if repeated:
-        notes.warn(
+        table.warn(
             f"Nothing tells apart the rows named {name_some(dict.fromkeys(repeated), 3)}, so each "
             "is a candidate, numbered (2), (3) and so on. If they are runs, add a 'seed' column."
         )
     return numbered
 
 
-def _roles(
-    table: Table, roles: Roles, names: list[str], traits: Traits, notes: Notes
-) -> list[Role]:
-    for column in having(roles, "role"):
-        return [_stated_role(table, row, column) for row in range(len(names))]
+def _roles(table: Table, names: list[str], traits: Traits) -> list[Role]:
+    for column in table.having("role"):
+        return [_stated_role(column, row) for row in range(len(names))]
     groups = [texts for label, texts in traits.items() if words.says("group", label) and any(texts)]
     # On a board, a row called Baseline is only the oldest entry.
     is_board = table.grid.typeset and not table.grid.label and len(names) >= 10
-    named = {name: _role_of(name, is_board or bool(having(roles, "rank"))) for name in set(names)}
+    named = {name: _role_of(name, is_board or bool(table.having("rank"))) for name in set(names)}
     parts = [named[name] for name in names]
-    for index in having(roles, "rank") if table.is_board else ():
+    for column in table.having("rank") if table.is_board else ():
         # Experts and upper bounds stand above the first place, without one of their own.
-        ranks = list(map(parse_rank, table.columns[index].texts))
+        ranks = list(map(parse_rank, column.texts))
         if 1 in ranks and ranks[: (first := ranks.index(1))] == [None] * first:
             parts[:first] = ["reference"] * first
     for row, name in enumerate(names):
@@ -243,7 +267,7 @@ def _roles(
         if given := dict.fromkeys(
             name for name, own in zip(names, parts, strict=True) if own == role
         ):
-            notes.guess(f"Read as a {role}{meaning}: {name_some(given)}.", "--row")
+            table.guess(f"Read as a {role}{meaning}: {name_some(given)}.", "--row")
     return parts
 
 
@@ -255,12 +279,12 @@ def _role_of(name: str, is_on_a_board: bool) -> Role:
     return "baseline" if is_said and not is_on_a_board else "search"
 
 
-def _stated_role(table: Table, row: int, column: int) -> Role:
-    text = table.columns[column].texts[row]
+def _stated_role(column: Column, row: int) -> Role:
+    text = column.texts[row]
     known: tuple[Role, ...] = get_args(Role)
     for role in known:
         if words.says(f"role_{role}", "" if is_missing(text) else text):
             return role
     raise InputError(
-        f"{table.place(row, column)}: {text!r} is no role. Use search, baseline or reference."
+        f"{column.place(row)}: {text!r} is no role. Use search, baseline or reference."
     )

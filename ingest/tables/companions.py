@@ -1,4 +1,4 @@
-"""Columns that belong to a column of scores: its error, its interval and its n."""
+"""Columns that belong to a column of scores: its error, interval, n and single runs."""
 
 import re
 from collections.abc import Sequence
@@ -8,15 +8,19 @@ from statistics import NormalDist
 import numpy as np
 
 from bestofk.data.errors import InputError
-from bestofk.data.options import ReadOptions
 from bestofk.data.records import Floats
 from bestofk.data.vocabulary import words
-from bestofk.ingest.cells import is_missing, parse_count, parse_margins
-from bestofk.ingest.tables.notes import Notes
-from bestofk.ingest.tables.numbers import Numbers, read_numbers
-from bestofk.ingest.tables.rules import Roles, having
-from bestofk.ingest.tables.rules.companions import COUNTS, LEVEL, owner_words
-from bestofk.ingest.tables.table import Column, Table
+from bestofk.ingest.cells import Cell, is_missing, parse_count, parse_margins
+from bestofk.ingest.tables.headings import read_heading
+from bestofk.ingest.tables.rules.companions import (
+    COUNTS,
+    LEVEL,
+    NUMBERED_RUN,
+    owner_words,
+    title_words,
+)
+from bestofk.ingest.tables.series import UNROUNDED, Series, agree, read_series
+from bestofk.ingest.tables.table import Column, Table, rows_by
 
 _MEANINGS = {
     "run_count": "the number of runs",
@@ -38,81 +42,103 @@ def item_count(text: str, place: str) -> int | None:
     return count
 
 
-def attach_companions(
-    table: Table, roles: Roles, scores: Sequence[Numbers], options: ReadOptions, notes: Notes
-) -> list[int]:
-    """Give each companion's values to its scores, and return those that belong to none."""
-    orphans = []
-    for index in having(roles, "setting"):
-        column = table.columns[index]
+def attach_companions(table: Table, scores: list[Series]) -> None:
+    """Give each companion's values to its scores. One that belongs to none becomes a setting."""
+    singles = table.having("one_run", "one_fold")
+    for (stem, _), places in rows_by((_stem(one.title), one.role) for one in singles).items():
+        _add_singles(table, stem, [singles[place] for place in places], scores)
+    for column in table.having("setting") if table.is_board else ():
         has_ends = any(len(re.findall(r"\d\.\d", text)) == 2 for text in column.sample)
-        if has_ends and words.mentions("interval", column.title) and table.is_board:
-            notes.guess(f"{table.labels[index]!r} was not read as a score's interval.", "--column")
-    for index in having(roles, *_MEANINGS):
-        role, owners = roles[index], _owners(table, roles, index, scores)
-        # One end does not say how wide an interval is, nor surely whose.
-        if role in ("low", "high") and not (having(roles, "low") and having(roles, "high")):
-            owners = []
-        try:
-            fields = _fields(table, index, role, owners[0].values, options, notes) if owners else {}
-        except InputError as error:
-            notes.fault(str(error), costs_a_cell=table.in_paper, field=error.field)
-            fields = {}
-        if not fields:
-            orphans.append(index)
-            continue
-        if "low" in fields or "high" in fields:
-            fields = _at_95(fields, owners[0].values, table.labels[index], notes)
-        for owner in owners:
-            owner.beside = fields | owner.beside
-        whose = "every score" if len(owners) > 1 else repr(owners[0].heading.full_name)
-        notes.guess(f"{table.labels[index]!r} was read as {_MEANINGS[role]} of {whose}.")
-    return orphans
+        if has_ends and words.mentions("interval", column.title):
+            table.guess(f"{column.label!r} was not read as a score's interval.", "--column")
+    orphans = [one for one in table.having(*_MEANINGS) if not _attach(table, one, scores)]
+    for column in orphans:
+        column.role = "setting"
 
 
-def _at_95(ends: dict[str, Floats], scores: Floats, title: str, notes: Notes) -> dict[str, Floats]:
-    """The ends of an interval whose header states another level."""
-    level = LEVEL.search(title)
-    if not level or level[0] == "95":
-        return ends
-    notes.guess(f"{title!r} was converted from {level[0]}% to 95%, as for a normal error.")
-    quantile = NormalDist().inv_cdf
-    factor = quantile(0.975) / quantile(0.5 + int(level[0]) / 200)
-    return {end: scores + (values - scores) * factor for end, values in ends.items()}
+def _stem(title: str) -> str:
+    return NUMBERED_RUN.sub("", title).strip(" _-") if NUMBERED_RUN.search(title) else ""
 
 
-def _owners(table: Table, roles: Roles, index: int, scores: Sequence[Numbers]) -> list[Numbers]:
-    """The scores that the rest of a header names, else the one just before it."""
-    column, role = table.columns[index], roles[index]
-    rest = owner_words(column.title)
-    left = [one for one in scores if one.index < index]
-    named = [
-        one for one in scores if rest <= set(words.words(table.columns[one.index].title).split())
-    ]
-    if role in COUNTS:
-        if rest:
-            return named or (list(scores) if rest <= {"test", "eval"} else [])
-        return (
-            left[-1:] if sum(one.leaf == column.leaf for one in table.columns) > 1 else list(scores)
+def _add_singles(table: Table, stem: str, columns: Sequence[Column], scores: list[Series]) -> None:
+    """Give single runs to the column that prints their mean, or add that mean as a score."""
+    group, role = list(map(read_series, columns)), columns[0].role
+    kind = "folds" if role == "one_fold" else "runs"
+    stacked = np.array([one.by_row for one in group])
+    counts = (~np.isnan(stacked)).sum(axis=0)
+    means = np.where(counts, np.nansum(stacked, axis=0) / np.maximum(counts, 1), np.nan)
+    owners = [
+        one for one in scores if agree(one.by_row, means, 2 * one.rounding + 1e-6 * abs(means)) == 1
+    ][:1]
+    heading = read_heading((stem or (f"mean of {kind}" if scores else "score"),))
+    if scores and not stem:
+        heading = replace(heading, metric=heading.name)
+    if not owners or (stem and heading.name != owners[0].heading.name):
+        units = {row: Cell(0, unit=cell.unit) for row, cell in group[0].printed.items()}
+        digits = np.full(len(means), UNROUNDED, np.int8)
+        owners.append(Series(columns[-1], heading, means, digits, units))
+        scores.append(owners[-1])
+    titles = [one.label for one in columns]
+    labels = [match[2] if (match := NUMBERED_RUN.search(title)) else title for title in titles]
+    singles = dict(zip(labels if len(set(labels)) == len(labels) else titles, stacked, strict=True))
+    for owner in owners:
+        owner.singles, owner.single_role = singles, role
+    span = f"{titles[0]!r} to {titles[-1]!r}"
+    table.guess(f"{span} were read as {kind} behind {owners[-1].heading.name!r}.", "--metric")
+
+
+def _attach(table: Table, column: Column, scores: Sequence[Series]) -> bool:
+    owners = _owners(table, column, scores)
+    # One end does not say how wide an interval is, nor surely whose.
+    is_lone_end = column.role in ("low", "high") and not (
+        table.having("low") and table.having("high")
+    )
+    if is_lone_end or not owners:
+        return False
+    try:
+        fields = _fields(column, owners[0].by_row)
+    except InputError as error:
+        table.fault(error, costs_a_cell=table.in_paper)
+        return False
+    level = LEVEL.search(column.label)
+    if level and level[0] != "95" and fields.keys() & {"low", "high"}:
+        table.guess(
+            f"{column.label!r} was converted from {level[0]}% to 95%, as for a normal error."
         )
-    if rest and named:
-        exact = [
-            one for one in named if rest == set(words.words(table.columns[one.index].title).split())
-        ]
-        return exact[:1] or [one for one in named if one.index < index][-1:] or named[:1]
-    is_next = left and all(roles[i] in _MEANINGS for i in range(left[-1].index + 1, index))
-    if rest:
-        return left[-1:] if is_next else []
-    return left[-1:] or (list(scores) if len(scores) == 1 else [])
+        quantile, centres = NormalDist().inv_cdf, owners[0].by_row
+        factor = quantile(0.975) / quantile(0.5 + int(level[0]) / 200)
+        fields = {end: centres + (values - centres) * factor for end, values in fields.items()}
+    for owner in owners:
+        owner.beside = fields | owner.beside
+    whose = "every score" if len(owners) > 1 else repr(owners[0].heading.full_name)
+    table.guess(f"{column.label!r} was read as {_MEANINGS[column.role]} of {whose}.")
+    return True
 
 
-def _fields(
-    table: Table, index: int, role: str, scores: Floats, options: ReadOptions, notes: Notes
-) -> dict[str, Floats]:
-    texts = table.columns[index].texts
+def _owners(table: Table, column: Column, scores: Sequence[Series]) -> Sequence[Series]:
+    """The scores that the rest of a header names, else the one just before it."""
+    rest = owner_words(column.title)
+    left = [one for one in scores if one.column.index < column.index][-1:]
+    named = [one for one in scores if rest <= title_words(one.column)]
+    if column.role in COUNTS and rest:
+        return named or (scores if words.are_all("any_owner", rest) else [])
+    if column.role in COUNTS:
+        return left if sum(one.leaf == column.leaf for one in table.columns) > 1 else scores
+    if not rest:
+        return left or (scores if len(scores) == 1 else [])
+    if named:
+        exact = [one for one in named if rest == title_words(one.column)]
+        before = [one for one in named if one.column.index < column.index]
+        return exact[:1] or before[-1:] or named[:1]
+    between = table.columns[left[0].column.index + 1 : column.index] if left else []
+    return left if all(one.role in _MEANINGS for one in between) else []
+
+
+def _fields(column: Column, scores: Floats) -> dict[str, Floats]:
+    texts, role = column.texts, column.role
     if role in COUNTS:
         rows = {text: row for row, text in reversed(list(enumerate(texts)))}
-        counts = {text: item_count(text, table.place(row, index)) for text, row in rows.items()}
+        counts = {text: item_count(text, column.place(row)) for text, row in rows.items()}
         return {role: np.array([counts[text] for text in texts], dtype=float)}
     pairs = [parse_margins(text, bare=True) for text in texts] if role == "interval" else []
     if any(pairs):
@@ -123,16 +149,14 @@ def _fields(
         is_signed = any("+" in text for text in texts)
         shift = 0 if are_ends and not is_signed else scores
         return {"low": lows + shift, "high": highs + shift}
-    columns = list(table.columns)
-    columns[index] = Column(columns[index].path, [text.removeprefix("±").strip() for text in texts])
-    values = read_numbers(replace(table, columns=columns), index, options, notes).values
+    values = read_series(column, [text.removeprefix("±").strip() for text in texts]).by_row
     if role in ("low", "high"):
         # An end lies nearer to its score than to nothing; a margin does not.
         is_end = np.nansum(np.abs(values - scores)) < np.nansum(np.abs(values))
-        is_end &= table.columns[index].title[-1:] not in "+-"
+        is_end &= column.title[-1:] not in "+-"
         return {role: values if is_end else scores + np.abs(values) * (1 if role == "high" else -1)}
     for row in np.flatnonzero(values < 0).tolist():
-        raise InputError(f"{table.place(row, index)}: a spread cannot be negative.")
+        raise InputError(f"{column.place(row)}: a spread cannot be negative.")
     return (
         {"low": scores - values, "high": scores + values} if role == "interval" else {role: values}
     )

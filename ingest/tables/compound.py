@@ -3,12 +3,12 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
 from bestofk.data.markup import bold, plain
 from bestofk.data.vocabulary import words
 from bestofk.data.vocabulary.metrics import metric_kind
 from bestofk.ingest.cells import holds_numbers, is_missing, is_number, parse_count, parse_margins
-from bestofk.ingest.tables.notes import Notes
 from bestofk.ingest.tables.table import Column, Path, Table
 
 # A share worked out from a count is exact, which this many digits stand for.
@@ -21,22 +21,21 @@ _UNIT_AFTER = re.compile(r"(?<=\)) ?\[[^\[\]]*\]$")
 _PLUS_MINUS = ("±", "+/-", "+-")
 
 
-def one_score_a_cell(table: Table, notes: Notes, *, counts: bool) -> Table:
+def one_score_a_cell(table: Table) -> Table:
     """The table with each score, and its ±, in a cell of its own."""
-    columns: list[tuple[Column, int]] = []
-    for index, column in enumerate(table.columns):
-        if columns and _continues(columns[-1][0], column):
-            left, origin = columns[-1]
+    columns: list[Column] = []
+    for column in table.columns:
+        if columns and _continues(left := columns[-1], column):
             joined = [
                 a if is_missing(a) else a.removesuffix("±").strip() if is_missing(b) else f"{a} {b}"
                 for a, b in zip(left.texts, column.texts, strict=True)
             ]
-            columns[-1] = (Column(left.path or column.path, joined), origin)
-        elif index and any("/" in text for text in column.sample):
-            columns += [(part, index) for part in _parts(table, column, notes)]
+            columns[-1] = replace(left, path=left.path or column.path, texts=joined)
+        elif columns and any("/" in text for text in column.sample):
+            columns += _parts(table, column)
         else:
-            columns.append(((counts and _as_share(table, column, notes)) or column, index))
-    return table.with_columns(columns)
+            columns.append(_as_share(table, column) or column)
+    return replace(table, columns=columns)
 
 
 def _continues(left: Column, column: Column) -> bool:
@@ -54,24 +53,22 @@ def _continues(left: Column, column: Column) -> bool:
     )
 
 
-def _as_share(table: Table, column: Column, notes: Notes) -> Column | None:
+def _as_share(table: Table, column: Column) -> Column | None:
     """`correct` 45 beside `total` 50, or under `correct (of 50)`, is 90%, not 45%."""
     named = words.pattern("successes").fullmatch(words.words(column.leaf))
-    if not named or "%" in column.title or column.decimals:
+    if not named or "%" in column.title or column.decimals or table.options.scale:
         return None
-    total = next((one for one in table.columns if one.says("total")), None)
-    if named[2]:
-        total = Column((named[2],), [named[2]] * table.height)
-    if total is None:
+    totals = [Column((named[2],), [named[2]] * table.height)] if named[2] else table.headed("total")
+    if not totals:
         return None
     shares = [
         "" if is_missing(count) else _share(count, of)
-        for count, of in zip(column.texts, total.texts, strict=True)
+        for count, of in zip(column.texts, totals[0].texts, strict=True)
     ]
     if None in shares:
         return None
-    notes.guess(f"{column.title!r} was read as a count out of {total.title!r}.", "--scale")
-    return Column((*column.path[:-1], named[1]), [share or "" for share in shares])
+    table.guess(f"{column.title!r} was read as a count out of {totals[0].title!r}.", "--scale")
+    return replace(column, path=(*column.path[:-1], named[1]), texts=[one or "" for one in shares])
 
 
 def _share(right: str, of: str) -> str | None:
@@ -81,7 +78,7 @@ def _share(right: str, of: str) -> str | None:
     return f"{100 * count / total:.{EXACT_DIGITS}f}% ({count}/{total})"
 
 
-def _parts(table: Table, column: Column, notes: Notes) -> list[Column]:
+def _parts(table: Table, column: Column) -> list[Column]:
     title, sample = column.title, column.sample
     is_date = "date" in title.lower() or any(re.match(r"20\d\d/[01]?\d", text) for text in sample)
     pairs = [text for text in sample if holds_numbers(text) and not is_number(text)]
@@ -92,19 +89,19 @@ def _parts(table: Table, column: Column, notes: Notes) -> list[Column]:
     totals = {text.rpartition("/")[2].strip("* ") for text in pairs}
     is_out_of = "/" not in title and len(totals) == 1 and totals <= {"5", "10", "100"}
     if is_out_of and not all(map(_COUNT.fullmatch, pairs)):
-        notes.guess(f"Cells of {title!r} such as {pairs[0]!r} were read as marks, not as counts.")
-        return [Column(column.path, [_split(text)[0] for text in column.texts])]
+        table.guess(f"Cells of {title!r} such as {pairs[0]!r} were read as marks, not as counts.")
+        return [replace(column, texts=[_split(text)[0] for text in column.texts])]
     is_counted = len({count[2] for count in found}) == 1 or column.says("successes")
     if found and "/" not in title and is_counted:
-        notes.guess(f"Cells of {title!r} such as {found[0][0]!r} were read as counts of items.")
+        table.guess(f"Cells of {title!r} such as {found[0][0]!r} were read as counts of items.")
         shares = [count and _share(*count.groups()) for count in counts]
-        return [Column(column.path, [a or b for a, b in zip(shares, column.texts, strict=True)])]
+        return [replace(column, texts=[a or b for a, b in zip(shares, column.texts, strict=True)])]
     width = Counter(len(_split(text)) for text in pairs).most_common(1)[0][0]
     is_named = any(_slashes(level) == width - 1 for level in column.path)
     is_dates = width == 3 and not is_named and "." not in "".join(pairs)
     if is_dates or width == 1 or (len(pairs) <= len(sample) / 2 and not is_named):
         return [column]
-    notes.guess(f"Each cell of {title!r} was read as {width} numbers parted by '/'.")
+    table.guess(f"Each cell of {title!r} was read as {width} numbers parted by '/'.")
     # A lone number could be either part, so it is left as a cell that cannot be read.
     rows = [
         parts
@@ -114,7 +111,7 @@ def _parts(table: Table, column: Column, notes: Notes) -> list[Column]:
     ]
     path = column.path if is_named else (*column.path, *_named_elsewhere(table, width))
     parts_of = zip(_part_paths(path, width), zip(*rows, strict=True), strict=True)
-    return [Column(path, texts) for path, texts in parts_of]
+    return [replace(column, path=path, texts=texts) for path, texts in parts_of]
 
 
 def _named_elsewhere(table: Table, count: int) -> Path:

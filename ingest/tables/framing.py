@@ -1,22 +1,21 @@
 """A grid parted into its headers, its sections and its rows of data."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 
 from bestofk.data.errors import InputError
 from bestofk.data.markup import plain, without_bold
+from bestofk.data.options import ReadOptions
 from bestofk.data.pages import Grid
 from bestofk.data.vocabulary import words
 from bestofk.ingest.cells import holds_numbers, is_missing, is_number
 from bestofk.ingest.formats.building import count_titles, padded
 from bestofk.ingest.tables.header_rows import header_depth, header_paths, lone_text
 from bestofk.ingest.tables.headings import names_scores
-from bestofk.ingest.tables.notes import Notes
-from bestofk.ingest.tables.table import Column, Path, Table, is_cited
-
-Rows = Sequence[Sequence[str]]
+from bestofk.ingest.tables.table import Column, Path, Rows, Table, is_cited
 
 _SPREAD_ONLY = re.compile(r"\(? ?(?:±|\+/-) ?[\d.,]+%? ?\)?|\( ?[\d.,]+%? ?\)")
 _RULE = re.compile(r"[-=:+.…⋮⋯ ]*")
@@ -33,11 +32,9 @@ class _Panel:
     sections: list[str] = field(default_factory=list)
 
 
-def frame(grid: Grid, header_rows: int | None, notes: Notes) -> tuple[Table, int]:
-    """The table, and how many of the grid's rows stand above its data.
-
-    `header_rows` is the user's, and outranks what the grid marks.
-    """
+def frame(grid: Grid, options: ReadOptions, header_rows: int | None) -> Table:
+    """`header_rows` is the user's, and outranks what the grid marks."""
+    guesses = list(grid.guesses)
     marked = grid.header_rows if header_rows is None else header_rows
     titles = count_titles(grid.rows)
     if grid.typeset and titles and words.names_a_label(lone_text(grid.rows[titles - 1])):
@@ -52,9 +49,8 @@ def frame(grid: Grid, header_rows: int | None, notes: Notes) -> tuple[Table, int
     rows = [[text.strip() for text in row[used[0] : used[-1] + 1]] for row in rows]
     depth = None if marked is None else sum(index < marked for index in kept)
     if header_rows is None or depth is None:
-        depth = header_depth(
-            rows, depth, {i for i, row in enumerate(kept) if row in grid.rules}, notes
-        )
+        ruled = {i for i, row in enumerate(kept) if row in grid.rules}
+        depth = header_depth(rows, depth, ruled, guesses)
     above = [text.strip() for row in grid.rows[:titles] for text in dict.fromkeys(row) if text]
     panels, footnotes = _panels(grid, rows, kept, columns, depth)
     if not panels:
@@ -63,8 +59,16 @@ def frame(grid: Grid, header_rows: int | None, notes: Notes) -> tuple[Table, int
         panels[0].sections = [section or plain(above[-1]) for section in panels[0].sections]
     if grid.typeset or grid.format == "xlsx":
         panels = [half for panel in panels for half in _halves(panel)]
-    caption = without_bold(" ".join(filter(None, [grid.caption, *above, *footnotes])))
-    return _joined(grid, panels, caption), kept[depth - 1] + 1 if depth else titles
+    return Table(
+        grid,
+        options,
+        _joined(panels),
+        sections=[section for panel in panels for section in panel.sections],
+        panels=[number for number, panel in enumerate(panels) for _ in panel.rows],
+        caption=without_bold(" ".join(filter(None, [grid.caption, *above, *footnotes]))),
+        header_rows=kept[depth - 1] + 1 if depth else titles,
+        guesses=dict.fromkeys(guesses),
+    )
 
 
 def _panels(
@@ -187,38 +191,31 @@ def _halves(panel: _Panel) -> list[_Panel]:
     return halves
 
 
-def _joined(grid: Grid, panels: Sequence[_Panel], caption: str) -> Table:
-    """One table of all panels. They share a column where its header is the same.
+def _joined(panels: Sequence[_Panel]) -> list[Column]:
+    """The columns of all panels. They share one where its header is the same.
 
     A panel that lists the same names in the same sections measures something else, whatever its
     headers say.
     """
-    height = sum(len(panel.rows) for panel in panels)
-    columns: dict[tuple[Path, int, int], list[str]] = {}
-    sources: list[dict[tuple[Path, int, int], int]] = []
+    rows = [row for panel in panels for row in panel.rows]
+    # By header, then by the panel and the count that keep equal headers apart.
+    found: dict[tuple[Path, int, int], tuple[list[str], list[int]]] = {}
     seen: set[tuple[str, str]] = set()
-    start = 0
+    end = 0
     for number, panel in enumerate(panels):
         names = {(row[0], one) for row, one in zip(panel.cells, panel.sections, strict=True)}
         is_apart = len(names & seen) > len(names) / 3
         seen |= names
-        sources.append({})
+        own, counts = slice(end, end := end + len(panel.rows)), Counter[tuple[Path, int]]()
         transposed = zip(*panel.cells, strict=True)
-        for path, place, texts in zip(panel.paths, panel.columns, transposed, strict=True):
-            key = (path, number if is_apart and Column(path, texts).is_numeric else 0, 0)
-            while key in sources[-1]:
-                key = (*key[:2], key[2] + 1)
-            sources[-1][key] = place
-            columns.setdefault(key, [""] * height)[start : start + len(texts)] = texts
-        start += len(panel.rows)
-    rows = [row for panel in panels for row in panel.rows]
-    numbers = [number for number, panel in enumerate(panels) for _ in panel.rows]
-    places = [[source.get(key, 0) for key in columns] for source in sources]
-    return Table(
-        grid,
-        [Column(path, texts) for (path, _, _), texts in columns.items()],
-        [section for panel in panels for section in panel.sections],
-        numbers,
-        caption,
-        lambda row, column: (rows[row], places[numbers[row]][column]),
-    )
+        for path, place, cells in zip(panel.paths, panel.columns, transposed, strict=True):
+            counts[key := (path, number if is_apart and Column(path, cells).is_numeric else 0)] += 1
+            texts, places = found.setdefault(
+                (*key, counts[key]), ([""] * len(rows), [0] * len(rows))
+            )
+            texts[own], places[own] = cells, [place] * len(cells)
+
+    def column(path: Path, texts: list[str], places: list[int]) -> Column:
+        return Column(path, texts, lambda row: (rows[row], places[row]))
+
+    return [column(path, *cells) for (path, _, _), cells in found.items()]

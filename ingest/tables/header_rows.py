@@ -6,13 +6,11 @@ from itertools import pairwise
 
 from bestofk.data.markup import without_bold
 from bestofk.data.pages import Grid
+from bestofk.data.records import Guess
 from bestofk.data.vocabulary import words
 from bestofk.ingest.cells import any_cell, holds_numbers, is_missing, is_number, is_printed_score
 from bestofk.ingest.tables.headings import names_scores
-from bestofk.ingest.tables.notes import Notes
-from bestofk.ingest.tables.table import Column, Path
-
-Rows = Sequence[Sequence[str]]
+from bestofk.ingest.tables.table import Column, Path, Rows
 
 _MOST_ROWS = 5
 _SIZE = re.compile(r"\(?[\d.]+[kKM]\)?")
@@ -25,13 +23,16 @@ def lone_text(cells: Sequence[str]) -> str:
     return "" if is_missing(text) or (is_number(text) and any(cells[1:])) else text
 
 
-def header_depth(rows: Rows, marked: int | None, ruled: Container[int], notes: Notes) -> int:
+def header_depth(
+    rows: Rows, marked: int | None, ruled: Container[int], guesses: list[Guess]
+) -> int:
     """What the source marks stands, with any rows of words that carry it on."""
     if marked is None and rows[0][0] and _starts_with_scores(rows):
-        notes.guess("The first row holds numbers, so the table was read as having no header.")
+        message = "The first row holds numbers, so the table was read as having no header."
+        guesses.append(Guess(message))
         return 0
     if marked is None and len(rows[0]) > 1 and all(map(is_printed_score, rows[0][1:])):
-        notes.guess("The numbers in the first row were read as the columns' labels.")
+        guesses.append(Guess("The numbers in the first row were read as the columns' labels."))
     depth = 1 if marked is None else marked
     while 0 < depth < min(len(rows) - 1, _MOST_ROWS) and _continues(
         rows, depth, marked is None, depth in ruled

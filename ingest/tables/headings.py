@@ -15,11 +15,7 @@ from bestofk.data.vocabulary.metrics import metric_kind, metric_mentions
 from bestofk.data.vocabulary.resolver import stated_direction
 from bestofk.ingest.cells import parse_count
 
-_DIRECTION = re.compile(
-    r"[↓⇓▼⬇🔽↑⇑▲⬆🔼\ufe0f]|(?:lower|smaller|less|higher|larger|more) is better"
-    r"|the (?:lower|higher),? the better",
-    re.I,
-)
+_DIRECTION = re.compile(rf"{words.expression('direction')}|\ufe0f", re.I)
 _PERCENT = re.compile(r"[(\[, ] ?(?:in )?(?:%|percent) ?[)\]]|(?<![\d ]) ?%$|^% ?", re.I)
 _SIZE = re.compile(r"\(?\b[nN] ?= ?(\d[\d,]*\d|\d)\)?")
 _SHOTS = re.compile(r"[ ,]*\(?\b(?:\d+|zero|one|few)[- ]?shots?\b(?! learning)(?:,? CoT)?\)?", re.I)
@@ -53,6 +49,9 @@ class Heading:
     def split(self) -> Split | None:
         said = [one for one in get_args(Split) if words.mentions(one, " ".join(self.levels))]
         return said[0] if len(said) == 1 else None
+
+    def as_task(self, task: str, metric: str) -> "Heading":
+        return replace(self, name=task, full_name=task, metric=metric)
 
 
 def names_scores(label: str, context: str = "") -> bool:
@@ -145,7 +144,9 @@ def _short_name(tasks: Sequence[str]) -> str:
     return own if stands_alone or find_benchmark(own) else " ".join(named)
 
 
-def read_headings(paths: Sequence[tuple[str, ...]], context: str) -> list[Heading]:
+def read_headings(
+    paths: Sequence[tuple[str, ...]], context: str, *, on_a_board: bool
+) -> list[Heading]:
     """Headers read beside each other.
 
     `SVHN error` is a task beside `MNIST error`, and so are `R2` beside `R1` and `R3`, and
@@ -159,16 +160,12 @@ def read_headings(paths: Sequence[tuple[str, ...]], context: str) -> list[Headin
     def parted(one: Heading) -> Heading:
         if one.is_metric and numbered[words.unnumbered(one.name)] > 1:
             return replace(one, metric="")
-        span = metric_span(one.name, context) if one.is_metric else None
-        kind = metric_kind(one.name) if span else None
+        task, metric = _before_the_metric(one, context)
+        kind = metric_kind(one.name) if one.is_metric and metric_span(one.name, context) else None
         if kind and kind.everyday and unexplained(one.name) and unnamed >= 0.8 * len(headings) > 8:
             return replace(one, metric="")
-        if not span or one.name[span[0] :] not in shared:
-            return one
-        task = one.name[: span[0]].strip(" _-/.:,")
-        if not task or words.mentions("split", task) or words.says("average", task):
-            return one
-        return replace(one, name=task, full_name=task, metric=one.name[span[0] :])
+        is_task = task and not (words.mentions("split", task) or words.says("average", task))
+        return one.as_task(task, metric) if is_task and metric in shared else one
 
     headings = list(map(parted, headings))
     groups: dict[str, set[str]] = {}
@@ -178,41 +175,39 @@ def read_headings(paths: Sequence[tuple[str, ...]], context: str) -> list[Headin
     for one in headings:
         if one.group and one.name.startswith(f"{one.group} "):
             groups.setdefault(one.name.removeprefix(f"{one.group} "), set()).add(one.full_name)
-    return [
+    headings = [
         replace(one, name=one.full_name) if len(groups[one.name]) > 1 else one for one in headings
     ]
+    return (
+        _with_averaged_tasks(_with_bracketed_tasks(headings), context) if on_a_board else headings
+    )
 
 
-def with_bracketed_tasks(headings: Sequence[Heading]) -> list[Heading]:
+def _with_bracketed_tasks(headings: Sequence[Heading]) -> list[Heading]:
     """`WER (LibriSpeech)` is a task, and beside it so is `WER (calls)`."""
     found = [
         re.fullmatch(r"([^()]+?) ?\(([^()]+)\)", one.metric * one.is_metric) for one in headings
     ]
     metrics = {one[1] for one in found if one and metric_kind(one[1]) and _names_a_set(one[2])}
     return [
-        replace(one, name=own[2], full_name=own[2], metric=own[1])
-        if own and own[1] in metrics
-        else one
+        one.as_task(own[2], own[1]) if own and own[1] in metrics else one
         for one, own in zip(headings, found, strict=True)
     ]
 
 
-def with_averaged_tasks(headings: Sequence[Heading], context: str) -> list[Heading]:
+def _with_averaged_tasks(headings: Sequence[Heading], context: str) -> list[Heading]:
     """`Calls WER` and `News WER` are tasks where an `Average WER` stands beside them."""
     parts = [_before_the_metric(one, context) for one in headings]
     averaged = {metric for task, metric in parts if words.says("mean_row", task)}
-    are_tasks = [
-        metric in averaged and bool(task) and not words.mentions("no_task", task)
+    tasks = {
+        (task, metric)
         for task, metric in parts
-    ]
-    counts = Counter(
-        metric for (_, metric), is_task in zip(parts, are_tasks, strict=True) if is_task
-    )
+        if metric in averaged and task and not words.mentions("no_task", task)
+    }
+    counts = Counter(metric for task, metric in parts if (task, metric) in tasks)
     return [
-        replace(one, name=task, full_name=task, metric=metric)
-        if is_task and counts[metric] > 1
-        else one
-        for one, (task, metric), is_task in zip(headings, parts, are_tasks, strict=True)
+        one.as_task(task, metric) if (task, metric) in tasks and counts[metric] > 1 else one
+        for one, (task, metric) in zip(headings, parts, strict=True)
     ]
 
 
@@ -234,7 +229,7 @@ def caption_metrics(caption: str) -> list[str]:
     for kind, start, end in metric_mentions(text):
         introduced = re.search(
             r"(?:^|\b(?:reports?|in terms of|measured (?:by|in)) (?:the )?)"
-            r"(?:(?:test|validation|mean|average|final|max|best|classification)(?: set)? )*$",
+            rf"(?:{words.expression('before_a_metric')}(?: set)? )*$",
             text[:start],
             re.I,
         )

@@ -1,27 +1,33 @@
-"""The one resolver: the rules' votes, and what the user said, as a plan."""
+"""A grid as a table with its candidates as rows, and the role of everything in it."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Literal
-
-from bestofk.data.errors import InputError, name_some
+from bestofk.data.errors import name_some
 from bestofk.data.markup import plain
-from bestofk.data.names import find_name, fold
+from bestofk.data.names import find_name
 from bestofk.data.options import ReadOptions
 from bestofk.data.pages import Grid
 from bestofk.data.plans import TablePlan
 from bestofk.ingest.tables.compound import one_score_a_cell
 from bestofk.ingest.tables.framing import frame
-from bestofk.ingest.tables.notes import Notes
-from bestofk.ingest.tables.repeats import candidates_across, one_split_a_row, with_seeds_parted
-from bestofk.ingest.tables.rules import USER, Rule, Vote, companions, having, labels, scores
+from bestofk.ingest.tables.marks import without_sort_marks, without_struck
+from bestofk.ingest.tables.repeats import candidates_across, one_split_a_row
+from bestofk.ingest.tables.rules import (
+    Rule,
+    companions,
+    give_roles,
+    labels,
+    name_as_given,
+    roles_as_given,
+    scores,
+)
 from bestofk.ingest.tables.rules.orientation import orientation_votes, sides
-from bestofk.ingest.tables.rules.rows import row_votes
-from bestofk.ingest.tables.sorting import without_sort_marks
-from bestofk.ingest.tables.struck import without_struck
-from bestofk.ingest.tables.table import Table, unique
+from bestofk.ingest.tables.rules.rows import row_roles
+from bestofk.ingest.tables.table import Side, Table, unique
 from bestofk.ingest.tables.turning import turn
 
 COLUMN_RULES: tuple[Rule, ...] = (
+    name_as_given,
+    scores.as_given,
+    roles_as_given,
     scores.by_content,
     scores.by_header,
     companions.single_runs,
@@ -39,128 +45,78 @@ COLUMN_RULES: tuple[Rule, ...] = (
     labels.blocks,
     labels.rest_of_the_name,
 )
-# Roles that only one column can have.
-_SINGLE = ("name", "task", "metric", "split", "run", "fold", "repeat", "role", "family", "rank")
 
 
-def plan_table(grid: Grid, options: ReadOptions, notes: Notes) -> tuple[Table, TablePlan]:
-    """The table with its candidates as rows, and the role of everything in it."""
+def plan_table(grid: Grid, options: ReadOptions) -> tuple[Table, dict[int, str], TablePlan]:
+    """The table, the role of each row that is no candidate, and the plan to show for both."""
     given = options.plan or TablePlan()
-    table, header_rows = frame(grid, given.header_rows, notes)
-    table = without_sort_marks(without_struck(table, notes))
-    if not table.height:
-        raise InputError(f"{grid.place()}: every row is struck through.")
-    table = one_score_a_cell(table, notes, counts=options.scale is None)
-    stated = (
-        options.candidates_in or given.candidates_in or ("rows" if options.name_column else None)
-    )
-    table = one_split_a_row(table if options.name_column else with_seeds_parted(table, notes))
-    stacked = candidates_across(table, notes, stated)
-    candidates_in = "columns" if stacked else stated or _orientation(table, notes)
-    side, numeric = sides(table)
-    if stacked:
-        table = stacked
-    elif candidates_in == "columns" and numeric and side and side[0] < numeric[0]:
-        table = turn(table, notes)
-    pinned = _pinned_columns(table, options, given)
-    columns = _resolve_columns(table, pinned)
-    roles = {index: vote.role for index, vote in columns.items()}
-    rows = _strongest(row_votes(table, roles))
-    names = row_names(table, roles) if rows or given.rows else []
-    rows |= _strongest(_pinned(given.rows, names, "row"))
+    table = without_sort_marks(without_struck(frame(grid, options, given.header_rows)))
+    table = _oriented(one_split_a_row(one_score_a_cell(table)), given)
+    votes = give_roles(table, COLUMN_RULES)
+    found = row_roles(table)
+    names = _row_names(table) if found or given.rows else []
+    for name, role in given.rows.items():
+        found[names.index(find_name(name, names, "row", field="row"))] = role, "as given"
+    rows: dict[int, str] = {
+        row: role for row, (role, _) in sorted(found.items()) if role != "candidate"
+    }
     if 0 < len(rows) < table.height:
         # Sizes and changes would pass for scores of another sort.
-        kept = [
-            row for row in range(table.height) if row not in rows or rows[row].role == "candidate"
-        ]
-        columns = _resolve_columns(table.with_rows(kept), pinned)
-    for index, vote in columns.items():
+        kept = table.with_rows([row for row in range(table.height) if row not in rows])
+        votes = give_roles(kept, COLUMN_RULES)
+    for vote in votes:
+        table.columns[vote.column.index].role = vote.role
         if vote.announced:
-            message = f"{table.labels[index]!r} was read as the {vote.role}: {vote.reason}."
-            notes.guess(message, "--name-column" if vote.role == "name" else "--column")
-    return table, TablePlan.model_validate(
-        {
-            "header_rows": header_rows,
-            "candidates_in": candidates_in,
-            "columns": {table.labels[index]: vote.role for index, vote in sorted(columns.items())},
-            "rows": {names[row]: vote.role for row, vote in rows.items()},
-            "reasons": {names[row]: vote.reason for row, vote in rows.items()}
-            | {table.labels[index]: vote.reason for index, vote in columns.items()},
-        }
-    )
+            message = f"{vote.column.label!r} was read as the {vote.role}: {vote.reason}."
+            table.guess(message, "--name-column" if vote.role == "name" else "--column")
+    plan = {
+        "header_rows": table.header_rows,
+        "candidates_in": table.candidates_in,
+        "columns": {column.label: column.role for column in table.columns},
+        "rows": {names[row]: role for row, (role, _) in sorted(found.items())},
+        "reasons": {names[row]: reason for row, (_, reason) in found.items()}
+        | {vote.column.label: vote.reason for vote in votes},
+    }
+    return table, rows, TablePlan.model_validate(plan)
 
 
-def row_names(table: Table, roles: Mapping[int, str]) -> list[str]:
+def _row_names(table: Table) -> list[str]:
     """What a plan calls each row."""
-    texts = table.columns[(having(roles, "name") or [0])[0]].texts
+    texts = (table.having("name") or table.columns)[0].texts
     return unique(
         plain(text) or table.row_label(row) or f"row {row + 1}" for row, text in enumerate(texts)
     )
 
 
-def is_wanted(options: ReadOptions, *names: str) -> bool:
-    """Whether --metric picks a column that goes by one of these names."""
-    return options.metric is not None and fold(options.metric) in map(fold, filter(None, names))
-
-
-def _strongest(votes: Iterable[Vote]) -> dict[int, Vote]:
-    """The heaviest vote for each position; of equal ones, the first."""
-    won: dict[int, Vote] = {}
-    taken: set[str] = set()
-    for vote in sorted(votes, key=lambda one: -one.weight):
-        if vote.index not in won and not (vote.role in _SINGLE and vote.role in taken):
-            won[vote.index] = vote
-            taken.add(vote.role)
-    return won
-
-
-def _resolve_columns(table: Table, pinned: Sequence[Vote]) -> dict[int, Vote]:
-    votes = list(pinned)
-    for rule in COLUMN_RULES:
-        votes += rule(table, {index: vote.role for index, vote in _strongest(votes).items()})
-    return _strongest(votes)
-
-
-def _pinned(given: Mapping[str, str], names: Sequence[str], what: str) -> list[Vote]:
-    return [
-        Vote(names.index(find_name(name, names, what, field=what)), role, USER, "as given")
-        for name, role in given.items()
-    ]
-
-
-def _pinned_columns(table: Table, options: ReadOptions, given: TablePlan) -> list[Vote]:
-    votes = []
-    for field, role in (("name_column", "name"), ("heldout_column", "heldout")):
-        if (name := getattr(options, field)) is not None:
-            index = table.labels.index(find_name(name, table.labels, "column", field=field))
-            votes.append(Vote(index, role, USER, "as given"))
-    votes += [
-        Vote(index, "score", USER, "picked by --metric")
-        for index, column in enumerate(table.columns)
-        if is_wanted(options, table.labels[index], column.leaf)
-    ]
-    return votes + _pinned(given.columns, table.labels, "column")
-
-
-def _orientation(table: Table, notes: Notes) -> Literal["rows", "columns"]:
-    votes = list(orientation_votes(table))
-    rows, columns = (
-        sum(one.weight for one in votes if one.role == role) for role in ("rows", "columns")
+def _oriented(table: Table, given: TablePlan) -> Table:
+    options = table.options
+    table.candidates_in = (
+        options.candidates_in or given.candidates_in or ("rows" if options.name_column else None)
     )
-    side: Literal["rows", "columns"] = "columns" if columns > rows else "rows"
+    if stacked := candidates_across(table):
+        return stacked
+    table.candidates_in = table.candidates_in or _orientation(table)
+    side, numeric = sides(table)
+    can_turn = numeric and side and side[0].index < numeric[0].index
+    return turn(table) if table.candidates_in == "columns" and can_turn else table
+
+
+def _orientation(table: Table) -> Side:
+    votes = orientation_votes(table)
+    rows, columns = (sum(weight for weight, _ in votes[side]) for side in ("rows", "columns"))
     is_close = abs(rows - columns) < 1 and columns >= 1.5
     if is_close and columns >= 3 and not table.in_paper:
-        raise InputError(
-            f"{table.grid.place()}: either the rows or the columns could be the candidates. "
+        raise table.refusal(
+            "either the rows or the columns could be the candidates. "
             "Give --candidates-in rows or --candidates-in columns.",
             field="candidates_in",
         )
     numeric = sides(table)[1]
-    if side == "columns":
-        reason = max((one for one in votes if one.role == side), key=lambda one: one.weight).reason
-        names = name_some((table.labels[index] for index in numeric), 3)
+    if columns > rows:
+        _, reason = max(votes["columns"], key=lambda vote: vote[0])
+        names = name_some((one.label for one in numeric), 3)
         message = f"Candidates were read from the columns, as {reason}: {names}."
-        notes.guess(message, "--candidates-in", close_call=is_close)
+        table.guess(message, "--candidates-in", close_call=is_close)
     elif is_close or (rows < 2 and len(numeric) > 1):
-        notes.guess("Each row was read as a candidate.", "--candidates-in", close_call=is_close)
-    return side
+        table.guess("Each row was read as a candidate.", "--candidates-in", close_call=is_close)
+    return "columns" if columns > rows else "rows"

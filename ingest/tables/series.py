@@ -1,59 +1,171 @@
-"""Cells gathered by task, whether the table is wide or long."""
+"""Cells as arrays of numbers, gathered by task whether the table is wide or long."""
 
+import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
 
 from bestofk.data.errors import InputError
 from bestofk.data.markup import one_spelling, split_marks
-from bestofk.data.records import Floats
+from bestofk.data.records import Floats, Task
 from bestofk.data.vocabulary import words
-from bestofk.ingest.cells import Cell
+from bestofk.data.vocabulary.resolver import first_known
+from bestofk.ingest.cells import LARGEST_SCORE, Cell, parse_column
 from bestofk.ingest.tables.headings import Heading, read_heading
-from bestofk.ingest.tables.notes import Notes
-from bestofk.ingest.tables.numbers import Numbers
-from bestofk.ingest.tables.rules import Roles, having
-from bestofk.ingest.tables.table import Table, filled_down, rows_by
+from bestofk.ingest.tables.table import Column, Table, filled_down, rows_by
 
 # What a row says of its scores in a long table: their task and their metric.
 Slot = tuple[str, str]
 
+# In `Series.digits`, for a value that was not printed to a fixed number of digits.
+UNROUNDED = 99
 
-@dataclass
+_MULTIPLES = {"k": 1e3, "K": 1e3, "M": 1e6, "B": 1e9, "G": 1e9, "T": 1e12}
+_PLAIN_COLUMN = re.compile(r"(?:(?:-?[0-9]{1,20}+(?:\.[0-9]{1,30}+)?+)?+\n)*+")
+
+
+@dataclass(eq=False)
 class Series:
-    """The cells of one task under one metric: some `rows` of a column, none of them missing."""
+    """A column's numbers: all of them, or in a long table those of one task under one metric.
 
+    Arrays have an entry for each row of the table, NaN where a cell is missing, and `slot` picks
+    the series' own rows. `printed` has the cells with more than a number. `beside` has what other
+    columns add, by their role, and `singles` the runs or folds behind each value, by their label.
+    """
+
+    column: Column
     heading: Heading
-    column: Numbers
-    rows: NDArray[np.intp]
-    family: str = ""
+    by_row: Floats
+    digits: NDArray[np.int8]
+    printed: dict[int, Cell] = field(default_factory=dict)
+    beside: dict[str, Floats] = field(default_factory=dict)
+    singles: dict[str, Floats] = field(default_factory=dict)
+    single_role: str = ""
+    slot: NDArray[np.intp] | None = None
+    task: Task = field(init=False)
+
+    @cached_property
+    def rows(self) -> NDArray[np.intp]:
+        """Its own rows that have a value."""
+        rows = np.arange(len(self.by_row)) if self.slot is None else self.slot
+        return rows[~np.isnan(self.by_row[rows])]
 
     @cached_property
     def values(self) -> Floats:
-        return self.column.values[self.rows]
+        return self.by_row[self.rows]
 
     @cached_property
     def cells(self) -> dict[int, Cell]:
-        """Those with more than a number, by row."""
-        cells = self.column.cells
-        return {row: cells[row] for row in self.rows.tolist() if row in cells} if cells else {}
+        rows = self.rows.tolist() if self.printed else []
+        return {row: self.printed[row] for row in rows if row in self.printed}
+
+    @property
+    def has_percent(self) -> bool:
+        return any(cell.unit == "%" for cell in self.cells.values())
 
     @property
     def decimals(self) -> int:
-        return int(self.column.decimals[self.rows].max())
+        return int(self.digits[self.rows].max())
+
+    @property
+    def rounding(self) -> Floats:
+        """The most that printing can have moved each row's value."""
+        printed = 10.0 ** -self.digits.astype(float) / 2
+        return np.where(self.digits == UNROUNDED, 1e-6 * np.abs(self.by_row), printed)
 
 
-def row_slots(table: Table, roles: Roles, tasks: Sequence[str] | None) -> list[Slot]:
+def agree(printed: Floats, worked_out: Floats, slack: Floats) -> float:
+    """The share of the rows with both values in which they are the same."""
+    both = ~np.isnan(printed + worked_out)
+    return float((np.abs(printed - worked_out) <= slack + 1e-9)[both].mean()) if both.any() else 0
+
+
+def read_series(column: Column, texts: Sequence[str] = ()) -> Series:
+    """In print, a cell that cannot be read costs only itself. `texts` replace the column's."""
+    table, texts = column.table, texts or column.texts
+    lines, decimal = "\n".join(texts) + "\n", table.options.decimal
+    if decimal != "," and _PLAIN_COLUMN.fullmatch(lines) and lines.count("\n") == len(texts):
+        values = np.array([float(text or "nan") for text in texts])
+        digits = np.array([len(text.partition(".")[2]) for text in texts], dtype=np.int8)
+        return Series(column, column.heading, values, digits)
+    # A paper in English that shows no decimal comma has none.
+    others = chain(*(one.texts for one in table.columns), ["0.5"] * table.in_paper)
+    odd = table.warn if table.grid.typeset else None
+    cells = parse_column(texts, column.place, decimal, others, odd)
+    units = {cell.unit for cell in cells if cell}
+    values, digits, found = np.full(len(texts), np.nan), np.zeros(len(texts), dtype=np.int8), {}
+    for row, cell in ((row, cell) for row, cell in enumerate(cells) if cell):
+        is_large, is_apart = (
+            abs(cell.value) > LARGEST_SCORE,
+            cell.unit not in ("", "%") and len(units) > 1,
+        )
+        if is_large or (is_apart and (cell.spread or not units <= {"", *_MULTIPLES})):
+            fault = (
+                "is too large to be a score"
+                if is_large
+                else "is in another unit than other cells of its column"
+            )
+            error = InputError(f"{column.place(row)}: {texts[row]!r} {fault}.")
+            table.fault(error, costs_a_cell=table.grid.typeset)
+            continue
+        found[row] = Cell(cell.value * _MULTIPLES[cell.unit], bold=cell.bold) if is_apart else cell
+        values[row], decimals = found[row].value, found[row].decimals
+        digits[row] = UNROUNDED if decimals is None else min(decimals, UNROUNDED)
+    return Series(column, column.heading, values, digits, found)
+
+
+def score_columns(table: Table) -> list[Series]:
+    """With --metric, a fault in another column costs only that column."""
+    columns = table.having("score", "heldout")
+    asked = [one for one in columns if table.is_wanted(one.label, one.leaf)]
+    found = []
+    for column in columns:
+        try:
+            found.append(one := read_series(column))
+        except InputError as error:
+            if not asked or column in asked:
+                raise
+            table.warn(f"A column was left out. {error}")
+            continue
+        is_named = table.is_wanted(one.heading.name, one.heading.metric)
+        if column.role == "heldout" or (
+            column in asked and (column.says("setting") or not is_named)
+        ):
+            one.heading = replace(one.heading, name=column.label, metric=column.label)
+        if table.grid.format in ("pdf", "text"):
+            _warn_of_copying(table, one, is_first=len(found) == 1)
+    return found
+
+
+def _warn_of_copying(table: Table, series: Series, is_first: bool) -> None:
+    """Copied text turns 83.0 with footnote 2 into 83.02, and a name's version into a score."""
+    rows, place = series.rows, series.column.place
+    digits, values = np.sort(series.digits[rows]), np.sort(series.values)
+    if len(rows) > 3 and digits[0] == digits[-2] == digits[-1] - 1:
+        table.warn(
+            f"{place(rows[series.digits[rows].argmax()])}: this number has one digit more than the "
+            "rest of its column. Check that the digit is no footnote mark."
+        )
+    is_far_below = len(rows) > 2 and 1 <= values[0] < min(6, values[1] / 5)
+    if is_far_below and is_first and table.grid.format == "text":
+        table.warn(
+            f"{place(rows[series.values.argmin()])}: {values[0]:g} is far below the rest of its "
+            "column. If it is part of the name, write '-' for the row's empty cell."
+        )
+
+
+def row_slots(table: Table, tasks: Sequence[str]) -> list[Slot]:
     """`tasks` are given where sections name them."""
 
     def down(role: str) -> list[str]:
-        for index in having(roles, role):
-            texts = filled_down(table.columns[index].texts)
+        for column in table.having(role):
+            texts = filled_down(column.texts)
             if not texts[0] and not table.grid.typeset:
-                raise InputError(f"{table.place(0, index)}: the cell is empty.")
+                raise InputError(f"{column.place(0)}: the cell is empty.")
             read = {one: split_marks(one, typeset=table.grid.typeset)[0] for one in set(texts)}
             return one_spelling(["" if text == "-" else read[text] for text in texts])
         return [""] * table.height
@@ -66,17 +178,15 @@ def row_slots(table: Table, roles: Roles, tasks: Sequence[str] | None) -> list[S
     return list(zip(tasks or down("task"), metrics, strict=True))
 
 
-def gather(
-    table: Table, roles: Roles, scores: Sequence[Numbers], slots: Sequence[Slot], notes: Notes
-) -> list[Series]:
+def gather(table: Table, columns: Sequence[Series], slots: Sequence[Slot]) -> list[Series]:
+    """One series for each task and metric that has a score."""
     arrays = {slot: np.array(rows) for slot, rows in rows_by(slots).items()}
-    families = [table.columns[index].texts for index in having(roles, "family")]
     found: dict[tuple[str, str], Series] = {}
-    for column in scores:
+    for whole in columns:
         for slot, rows in arrays.items():
-            if not len(rows := rows[~np.isnan(column.values[rows])]):
+            if np.isnan(whole.by_row[rows]).all():
                 continue
-            heading = first = _in_slot(column.heading, slot, table.context)
+            heading = first = _in_slot(whole.heading, slot, table.context)
             copy = 1
             while (heading.name, heading.metric) in found:
                 name = f"{first.full_name} ({(copy := copy + 1)})"
@@ -84,9 +194,8 @@ def gather(
                     first, name=name, metric=name if first.is_metric else first.metric
                 )
             if copy > 1:
-                notes.warn(f"Two columns are headed {first.name!r}; one is now {heading.name!r}.")
-            family = families[0][rows[0]] if families else ""
-            found[heading.name, heading.metric] = Series(heading, column, rows, family)
+                table.warn(f"Two columns are headed {first.name!r}; one is now {heading.name!r}.")
+            found[heading.name, heading.metric] = replace(whole, heading=heading, slot=rows)
     return list(found.values())
 
 
@@ -110,10 +219,9 @@ def _in_slot(column: Heading, slot: Slot, context: str) -> Heading:
     else:
         metric = f"{stated.full_name} {own}".strip()
         heading = Heading(metric, metric, metric)
-    directions = (one.lower_is_better for one in (stated, column, heading))
     return replace(
         heading,
-        lower_is_better=next((lower for lower in directions if lower is not None), None),
+        lower_is_better=first_known(*(one.lower_is_better for one in (stated, column, heading))),
         percent=heading.percent or stated.percent or column.percent,
         levels=tuple(filter(None, (task, *(column.levels if own else ()), slot[1]))),
     )

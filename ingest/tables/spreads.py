@@ -1,19 +1,16 @@
 """The spread of a whole population of candidates, given as a row or as a list of tasks."""
 
 from collections.abc import Mapping, Sequence
-from functools import partial
 
-from bestofk.data.errors import InputError
 from bestofk.data.markup import plain
-from bestofk.data.options import ReadOptions
 from bestofk.data.records import Spread
 from bestofk.data.vocabulary.benchmarks import find_benchmark
-from bestofk.data.vocabulary.metrics import describe_metric
+from bestofk.data.vocabulary.resolver import scale_of
 from bestofk.ingest.cells import cell_values, is_number, parse_column
 from bestofk.ingest.tables.table import Table
 
 
-def find_spreads(table: Table, rows: Mapping[int, str], options: ReadOptions) -> tuple[Spread, ...]:
+def find_spreads(table: Table, rows: Mapping[int, str]) -> tuple[Spread, ...]:
     """`rows` has the role of each row that is no candidate."""
     first, *others = table.columns
     if first.says("task") and others and all(one.says("spread_row", "mean_row") for one in others):
@@ -24,13 +21,14 @@ def find_spreads(table: Table, rows: Mapping[int, str], options: ReadOptions) ->
         lines = {role: table.row(row) for row, role in rows.items()}
     if "spread" not in lines:
         return ()
-    read = partial(_numbers, table, options)
-    sds, means = read(lines["spread"]), read(lines.get("mean", [""] * len(names)))
+    sds, means = (
+        _numbers(table, lines.get(role, [""] * len(names))) for role in ("spread", "mean")
+    )
     if any(sd is not None and sd < 0 for sd in sds):
-        raise InputError(f"{table.grid.place()}: a standard deviation cannot be negative.")
+        raise table.refusal("a standard deviation cannot be negative.")
     known = [mean for mean in means if mean is not None and 0 <= mean <= 100]
-    is_share = any(map(find_benchmark, names))
-    scale = options.scale or describe_metric("", known[:1] and [max(known)], bounded=is_share).scale
+    is_share = known and any(map(find_benchmark, names))
+    scale = table.options.scale or (scale_of(known) if is_share else None)
     return tuple(
         Spread(name, sd, mean, scale)
         for name, sd, mean in zip(names, sds, means, strict=True)
@@ -38,6 +36,6 @@ def find_spreads(table: Table, rows: Mapping[int, str], options: ReadOptions) ->
     )
 
 
-def _numbers(table: Table, options: ReadOptions, texts: Sequence[str]) -> list[float | None]:
+def _numbers(table: Table, texts: Sequence[str]) -> list[float | None]:
     numbers = [text if is_number(text) else "" for text in texts]
-    return cell_values(parse_column(numbers, lambda _: table.grid.place(), options.decimal))
+    return cell_values(parse_column(numbers, lambda _: table.grid.place(), table.options.decimal))

@@ -1,27 +1,27 @@
-"""A table's columns under their headers, each with a profile of what it holds."""
+"""A table as it is being read: its columns, what each holds, and what to tell the user."""
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import pairwise
 from statistics import median
-from typing import TypeVar
+from typing import Literal, TypeVar
 
+from bestofk.data.errors import InputError
 from bestofk.data.markup import plain
+from bestofk.data.names import fold
+from bestofk.data.options import ReadOptions
 from bestofk.data.pages import Grid
-from bestofk.data.records import CellPlace
+from bestofk.data.records import CellPlace, Guess, Results
 from bestofk.data.vocabulary import words
 from bestofk.ingest.cells import Cell, any_cell, holds_numbers, is_missing, is_number
-from bestofk.ingest.tables.headings import (
-    Heading,
-    read_headings,
-    with_averaged_tasks,
-    with_bracketed_tasks,
-)
+from bestofk.ingest.tables.headings import Heading, read_headings
 
 Path = tuple[str, ...]
+Rows = Sequence[Sequence[str]]
+Side = Literal["rows", "columns"]
 Key = TypeVar("Key")
 
 TICKS = "✓✔☑✅√●•\uf0fc"
@@ -29,12 +29,20 @@ _SAMPLE = 60
 _DATE = re.compile(r"\b20\d\d[-/]\d\d?\b|\b[A-Z][a-z]{2,8}\.? (?:\d\d?, )?20\d\d$")
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class Column:
-    """`path` is the header from its group down to the column's own label."""
+    """`path` is the header from its group down to the column's own label.
+
+    `locate` gives the place in the grid of a row's cell. While the rules vote, `role` is the one
+    that leads. A column belongs to the last `table` that was made with it.
+    """
 
     path: Path
     texts: Sequence[str]
+    locate: Callable[[int], CellPlace] = lambda row: (row, 0)
+    role: str = ""
+    table: "Table" = field(init=False, repr=False)
+    index: int = field(init=False)
 
     @cached_property
     def title(self) -> str:
@@ -44,8 +52,25 @@ class Column:
     def leaf(self) -> str:
         return self.path[-1] if self.path else ""
 
+    @property
+    def label(self) -> str:
+        """What the user calls it."""
+        return self.table.labels[self.index]
+
+    @property
+    def heading(self) -> Heading:
+        return self.table.headings[self.index]
+
     def says(self, *entries: str) -> bool:
         return any(words.says(entry, self.leaf) for entry in entries)
+
+    def place(self, row: int) -> str:
+        named = f" ({name[:60]})" if (name := self.table.row_label(row)) else ""
+        return f"{self.table.grid.place(self.locate(row)[0])}{named}, column {self.label!r}"
+
+    def with_rows(self, kept: Sequence[int]) -> "Column":
+        texts = [self.texts[row] for row in kept]
+        return replace(self, texts=texts, locate=lambda row: self.locate(kept[row]))
 
     @cached_property
     def sample(self) -> list[str]:
@@ -72,7 +97,7 @@ class Column:
     def decimals(self) -> int:
         return max((cell.decimals or 0 for cell in self.cells), default=0)
 
-    @property
+    @cached_property
     def has_fractions(self) -> bool:
         return self.is_numeric and not all(map(float.is_integer, self.values))
 
@@ -101,19 +126,28 @@ class Column:
         return filled_down(self.texts)
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class Table:
     """`sections` has each row's heading, and `panels` which of several headers it stands under.
 
-    `locate` gives the place in the grid of a row's cell in a column.
+    `header_rows` and `candidates_in` say how the grid was printed. Tables that are made from
+    this one add to the same `guesses` and `warnings`.
     """
 
     grid: Grid
+    options: ReadOptions
     columns: Sequence[Column]
     sections: Sequence[str]
-    panels: Sequence[int]
-    caption: str
-    locate: Callable[[int, int], CellPlace]
+    panels: Sequence[int] = ()
+    caption: str = ""
+    header_rows: int = 1
+    candidates_in: Side | None = None
+    guesses: dict[Guess, None] = field(default_factory=dict)
+    warnings: dict[str, None] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        for index, column in enumerate(self.columns):
+            column.table, column.index = self, index
 
     @property
     def height(self) -> int:
@@ -131,8 +165,7 @@ class Table:
 
     @cached_property
     def labels(self) -> list[str]:
-        """What the user calls each column."""
-        return unique(one.title or f"column {i + 1}" for i, one in enumerate(self.columns))
+        return unique(one.title or f"column {one.index + 1}" for one in self.columns)
 
     @cached_property
     def context(self) -> str:
@@ -145,11 +178,19 @@ class Table:
 
     @cached_property
     def headings(self) -> list[Heading]:
-        paths = [one.path or (label,) for one, label in zip(self.columns, self.labels, strict=True)]
-        headings = read_headings(paths, self.context)
-        if self.is_board:
-            return with_averaged_tasks(with_bracketed_tasks(headings), self.context)
-        return headings
+        paths = [one.path or (one.label,) for one in self.columns]
+        return read_headings(paths, self.context, on_a_board=self.is_board)
+
+    def having(self, *roles: str) -> list[Column]:
+        return [one for one in self.columns if one.role in roles]
+
+    def headed(self, *entries: str) -> list[Column]:
+        return [one for one in self.columns if one.says(*entries)]
+
+    def is_wanted(self, *names: str) -> bool:
+        """Whether --metric picks a column that goes by one of these names."""
+        wanted = self.options.metric
+        return wanted is not None and fold(wanted) in map(fold, filter(None, names))
 
     def row(self, row: int) -> list[str]:
         return [column.texts[row] for column in self.columns]
@@ -159,32 +200,35 @@ class Table:
         texts = (column.texts[row] for column in (*named, *self.columns[:3]))
         return next((plain(text) for text in texts if text and not is_number(text)), "")
 
-    def all_texts(self) -> Iterator[str]:
-        return (text for column in self.columns for text in column.texts)
-
-    def place(self, row: int, column: int) -> str:
-        named = f" ({name[:60]})" if (name := self.row_label(row)) else ""
-        line = self.grid.place(self.locate(row, column)[0])
-        return f"{line}{named}, column {self.labels[column]!r}"
-
     def with_rows(self, kept: Sequence[int]) -> "Table":
         if len(kept) == self.height:
             return self
         return replace(
             self,
-            columns=[Column(one.path, [one.texts[row] for row in kept]) for one in self.columns],
+            columns=[one.with_rows(kept) for one in self.columns],
             sections=[self.sections[row] for row in kept],
             panels=[self.panels[row] for row in kept],
-            locate=lambda row, column: self.locate(kept[row], column),
         )
 
-    def with_columns(self, columns: Sequence[tuple[Column, int]]) -> "Table":
-        """Other columns, each with the position of the one that it came from."""
-        return replace(
-            self,
-            columns=[column for column, _ in columns],
-            locate=lambda row, column: self.locate(row, columns[column][1]),
-        )
+    def guess(self, message: str, flag: str | None = None, *, close_call: bool = False) -> None:
+        self.guesses[Guess(message, flag, close_call)] = None
+
+    def warn(self, message: str) -> None:
+        self.warnings[message] = None
+
+    def refusal(self, message: str, field: str | None = None) -> InputError:
+        return InputError(f"{self.grid.place()}: {message}", field=field)
+
+    def fault(self, error: InputError, *, costs_a_cell: bool) -> None:
+        """In a file that its owner can mend a fault is an error, and in print a warning."""
+        if not costs_a_cell:
+            raise error
+        self.warn(f"{error} It was left out.")
+
+    def noted(self, results: Results) -> Results:
+        """The results, with what there is to tell the user."""
+        warnings = self.warnings | dict.fromkeys(results.warnings)
+        return replace(results, guesses=tuple(self.guesses), warnings=tuple(warnings))
 
 
 def filled_down(texts: Iterable[str]) -> list[str]:

@@ -11,7 +11,6 @@ from bestofk.data.vocabulary import words
 from bestofk.data.vocabulary.benchmarks import find_benchmark
 from bestofk.ingest.cells import is_missing
 from bestofk.ingest.tables.headings import read_heading
-from bestofk.ingest.tables.notes import Notes
 from bestofk.ingest.tables.rules.orientation import sides
 from bestofk.ingest.tables.table import Column, Path, Table, filled_down
 
@@ -19,34 +18,31 @@ from bestofk.ingest.tables.table import Column, Path, Table, filled_down
 _CONTINUES = re.compile(r"\d|\(.*\)$|with ")
 
 
-def turn(table: Table, notes: Notes) -> Table:
+def turn(table: Table) -> Table:
     """Rows become columns, headed by their section and labels; header levels become labels."""
     labels, numeric = sides(table)
-    facts = [index for index in numeric if _describes_tasks(table.columns[index])]
+    facts = list(filter(_describes_tasks, numeric))
     if 0 < len(facts) < len(numeric) - 1:
-        names = name_some(table.labels[index] for index in facts)
-        notes.guess(f"Columns read as describing the tasks, not as candidates: {names}.")
-        numeric = [index for index in numeric if index not in facts]
-    owners, meaning = _with_errors(table, numeric)
-    paths = [table.columns[i].path or (table.labels[i],) for i in owners]
-    groups = _groups_of_tasks(paths)
+        names = name_some(one.label for one in facts)
+        table.guess(f"Columns read as describing the tasks, not as candidates: {names}.")
+        numeric = [one for one in numeric if one not in facts]
+    owners, meaning = _with_errors(numeric)
+    paths = [one.path or (one.label,) for one in owners]
+    groups, candidates = _groups_of_tasks(paths), list(owners)
     parts = [_parted(path, table.context, groups) for path in paths]
     sections, printed = _named([name for name, _, _ in parts])
-    side = [Column(("Candidate",), printed)]
+
+    def column(path: Path, texts: Sequence[str], row: int = 0) -> Column:
+        return Column(path, texts, lambda place: candidates[place].locate(row))
+
+    columns = [column(("Candidate",), printed)]
     for title, texts in (("Task", [p[1] for p in parts]), ("Metric", [p[2] for p in parts])):
-        side += [Column((title,), [text or "-" for text in texts])] * any(texts)
-    tasks = _task_paths(
-        table, [table.columns[i] for i in labels], sum(i < numeric[0] for i in labels)
-    )
-    rows = zip(tasks, zip(*owners.values(), strict=True), strict=True)
-    places = list(owners)
+        columns += [column((title,), [text or "-" for text in texts])] * any(texts)
+    tasks = _task_paths(table, labels, numeric[0].index)
+    columns += map(column, tasks, zip(*owners.values(), strict=True), range(table.height))
+    caption = f"{table.caption} {meaning}".strip()
     return replace(
-        table,
-        columns=[*side, *(Column(path, texts) for path, texts in rows)],
-        sections=sections,
-        panels=[0] * len(owners),
-        caption=f"{table.caption} {meaning}".strip(),
-        locate=lambda row, column: table.locate(max(column - len(side), 0), places[row]),
+        table, columns=columns, sections=sections, panels=[0] * len(owners), caption=caption
     )
 
 
@@ -59,26 +55,24 @@ def _describes_tasks(column: Column) -> bool:
     return is_named and not column.decimals
 
 
-def _with_errors(table: Table, numeric: Sequence[int]) -> tuple[dict[int, Sequence[str]], str]:
+def _with_errors(numeric: Sequence[Column]) -> tuple[dict[Column, Sequence[str]], str]:
     """Each candidate's cells with the error beside them as a ±, and words for what that is."""
-    owners: dict[int, Sequence[str]] = {}
+    owners: dict[Column, Sequence[str]] = {}
     meaning = ""
-    for index in numeric:
-        column, last = table.columns[index], next(reversed(owners), None)
-        error = None if last is None else _error_of(table.columns[last], column, table)
-        if last is None or not error:
-            owners[index] = column.texts
-            continue
-        pairs = zip(owners[last], column.texts, strict=True)
-        owners[last] = [a if is_missing(a) or is_missing(b) else f"{a} ± {b}" for a, b in pairs]
-        meaning = f"(± {error})"
+    for column in numeric:
+        if (last := next(reversed(owners), None)) and (error := _error_of(last, column)):
+            pairs = zip(owners[last], column.texts, strict=True)
+            owners[last] = [a if is_missing(a) or is_missing(b) else f"{a} ± {b}" for a, b in pairs]
+            meaning = f"(± {error})"
+        else:
+            owners[column] = column.texts
     return owners, meaning
 
 
-def _error_of(owner: Column, column: Column, table: Table) -> str | None:
+def _error_of(owner: Column, column: Column) -> str | None:
     """`sd` or `stderr`, if a header says that and otherwise only names the owner."""
     said = words.words(column.title)
-    if len(said) <= 2 and sum(one.path == column.path for one in table.columns) == 1:
+    if len(said) <= 2 and sum(one.path == column.path for one in column.table.columns) == 1:
         return None  # A lone `SD` or `SE` is a method.
     for entry in ("stderr", "sd"):
         rest, found = words.pattern(entry).subn(" ", said)
@@ -120,9 +114,9 @@ def _named(paths: Sequence[Path]) -> tuple[list[str], list[str]]:
     return sections, names
 
 
-def _task_paths(table: Table, labels: Sequence[Column], leading: int) -> list[Path]:
+def _task_paths(table: Table, labels: Sequence[Column], first_score: int) -> list[Path]:
     """Each row's labels, but not a version or a mode where the task's name is enough."""
-    naming = [one for i, one in enumerate(labels) if i < leading or one.says("metric")]
+    naming = [one for one in labels if one.index < first_score or one.says("metric")]
     task = max((i for i, one in enumerate(naming) if one.says("task", "maybe_task")), default=None)
     if task is not None:
         needed = [

@@ -1,7 +1,8 @@
 import pytest
 
 from bestofk.data.errors import InputError
-from bestofk.data.vocabulary.metrics import Metric, describe_metric
+from bestofk.data.records import Task
+from bestofk.data.vocabulary.resolver import direction_of_name, with_scale
 from bestofk.ingest.cells import parse_cell, parse_column
 
 
@@ -66,23 +67,24 @@ def test_an_unsettled_decimal_mark_is_asked_for(texts):
 @pytest.mark.parametrize(
     ("name", "numbers", "expected"),
     [
-        ("eval_accuracy", [0.8], Metric(False, "fraction", True)),
-        ("Top-1", [0.5, 70, 80], Metric(False, "percent", True)),
-        ("top1_err", [9.9], Metric(True, "percent", True)),
-        ("macro_f1", [0.8], Metric(False, "fraction", False)),
-        ("val_loss", [0.8], Metric(True, "unbounded", False)),
-        ("perplexity", [21.4], Metric(True, "unbounded", False)),
-        ("neg_mean_squared_error", [-3], Metric(False, "unbounded", False)),
-        ("Elo", [1200], Metric(False, "unbounded", False)),
-        ("wer", [12, 130], Metric(True, "percent", False)),
-        ("mystery", [55], Metric()),
+        ("eval_accuracy", [0.8], (False, "fraction", True)),
+        ("Top-1", [0.5, 70, 80], (False, "percent", True)),
+        ("top1_err", [9.9], (True, "percent", True)),
+        ("macro_f1", [0.8], (False, "fraction", False)),
+        ("val_loss", [0.8], (True, "unbounded", False)),
+        ("perplexity", [21.4], (True, "unbounded", False)),
+        ("neg_mean_squared_error", [-3], (False, "unbounded", False)),
+        ("Elo", [1200], (False, "unbounded", False)),
+        ("wer", [12, 130], (True, "percent", False)),
+        ("mystery", [55], (None, None, None)),
     ],
 )
 def test_metric_names(name, numbers, expected):
-    assert describe_metric(name, numbers) == expected
+    task = with_scale(Task("task", name), numbers)
+    assert (direction_of_name(name), task.scale, task.proportion) == expected
 
 
 @pytest.mark.parametrize("numbers", [[95, 120], [0.9, 1.2, 0.8], [0.5, -1]])
 def test_an_impossible_accuracy_names_its_cell(numbers):
     with pytest.raises(InputError, match=r"^cell 1"):
-        describe_metric("accuracy", numbers, place=lambda index: f"cell {index}")
+        with_scale(Task("task", "accuracy"), numbers, lambda index: f"cell {index}")

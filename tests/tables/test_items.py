@@ -3,6 +3,7 @@ import numpy as np
 import pytest
 
 from bestofk.data import limits
+from bestofk.data.plans import TablePlan
 from bestofk.ingest.tables import items
 from tests.tables.reading import guessed, read, refusal
 
@@ -67,6 +68,27 @@ def test_runs_are_averaged_within_items():
     (found,) = results.scores
     assert (found.value, found.n, found.stderr, found.runs) == (0.75, 2, 0.25, (1, 0.5))
     assert [matrix.run for matrix in results.items] == ["1", "2"]
+
+
+def test_a_seed_in_the_first_column_is_no_item():
+    (found,) = read("seed,model,q1,q2\n7,a,1,1\n8,a,1,0\n", items=True).scores
+    assert (found.value, found.n, found.runs) == (0.75, 2, (1, 0.5))
+
+
+@pytest.mark.parametrize("header", ["sample_id,epoch", "item,epoch"])
+def test_epochs_are_samples_whatever_the_items_are_called(header):
+    text = f"model,{header},score\na,p,1,1\na,p,2,1\na,q,1,1\na,q,2,0\n"
+    (found,) = read(text, items=True).scores
+    assert (found.value, found.n, found.runs) == (0.75, 2, ())
+
+
+def test_the_user_outvotes_the_rules():
+    text = "model,q1,q2,q3,hard\na,1,0,1,1\nb,0,0,1,1\n"
+    (matrix,) = read(text, items=True, plan=TablePlan(columns={"hard": "setting"})).items
+    assert matrix.items == ("q1", "q2", "q3")
+    text = "model,item,take,score\na,p,1,1\na,q,1,1\na,p,2,1\na,q,2,0\n"
+    (found,) = read(text, items=True, plan=TablePlan(columns={"take": "run"})).scores
+    assert found.runs == (1, 0.5)
 
 
 def test_task_and_cluster_columns():

@@ -2,7 +2,7 @@
 
 import pytest
 
-from bestofk.data.vocabulary.metrics import describe_metric
+from bestofk.data.vocabulary.resolver import direction_of_name
 from tests.tables.reading import guessed, keys, names, read, score, values
 
 
@@ -63,7 +63,7 @@ def test_an_unknown_task_joins_the_metric_of_known_ones():
     [("valLoss", True), ("testAcc", False), ("FPR95", True), ("Abs Rel", True), ("HR@10", False)],
 )
 def test_direction_of_glued_and_short_names(name, lower):
-    assert describe_metric(name).lower_is_better is lower
+    assert direction_of_name(name) is lower
 
 
 def test_metrics_that_end_in_thresholds_stay_apart():

@@ -121,3 +121,8 @@ def test_every_benchmark_has_a_source_and_a_metric_and_goes_by_its_name():
     for one in benchmarks():
         assert one.kind and all(size.source for size in one.sizes), one.name
         assert benchmark_in(one.name).benchmark == one
+
+
+def test_a_poor_fit_does_not_turn_r_squared_into_percent():
+    assert resolve(Task("R2"), [-5.0, 0.9]).scale.value == "fraction"
+    assert resolve(Task("MCC"), [-40.0, 0.9]).scale.value == "percent"

@@ -1,17 +1,17 @@
 """Per-item scores, wide or long, from any container."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import chain, islice
 from pathlib import PurePosixPath
 
-from bestofk.data.errors import InputError
+from bestofk.data.errors import InputError, name_some
 from bestofk.data.markup import without_bold
 from bestofk.data.options import ReadOptions
 from bestofk.data.pages import Grid
 from bestofk.data.records import Results
 from bestofk.data.vocabulary import words
-from bestofk.ingest.cells import decimal_mark
+from bestofk.ingest.cells import decimal_mark, is_number
 from bestofk.ingest.formats import delimited, jsonl, parquet
 from bestofk.ingest.formats.registry import find_format, pick_table
 from bestofk.ingest.sources.document import Document
@@ -19,19 +19,11 @@ from bestofk.ingest.sources.text import peek
 from bestofk.ingest.tables.items import bulk
 from bestofk.ingest.tables.items.loading import Loaded, load_rows
 from bestofk.ingest.tables.items.matrices import build_matrices
-from bestofk.ingest.tables.items.means import summarise, with_dates
-from bestofk.ingest.tables.items.plan import (
-    SAMPLE_ROWS,
-    Plan,
-    Rows,
-    is_group_row,
-    is_per_item,
-    lacks_header,
-    make_plan,
-)
-from bestofk.ingest.tables.notes import Notes
-
-__all__ = ["holds_items", "is_large_item_file", "read_grid_items", "read_items"]
+from bestofk.ingest.tables.items.means import summarise
+from bestofk.ingest.tables.rules import give_roles
+from bestofk.ingest.tables.rules import items as rules
+from bestofk.ingest.tables.rules.items import EDGE, SAMPLE_ROWS, is_binary
+from bestofk.ingest.tables.table import Column, Rows, Table
 
 # Below this, starting DuckDB takes longer than reading the rows.
 _LARGE_BYTES = 1 << 20
@@ -39,31 +31,20 @@ _SAMPLE_CELLS = 100_000
 _NumberedRows = Iterable[tuple[int, Sequence[str]]]
 
 
-@dataclass(frozen=True)
-class _Layout:
-    """A plan, with the rows that it was made from and what was guessed on the way."""
-
-    plan: Plan
-    sample: Rows
-    decimal: str
-    notes: Notes
-
-
 def read_items(document: Document, options: ReadOptions) -> Results:
     """Read a document whose columns, or rows, are test items."""
     table_format = find_format(document, options)
-    name = table_format.name
+    name, origin = table_format.name, document.origin
+    source = Grid(name, origin, ())
     if top := _top_rows(document, name):
-        layout = _lay_out(top[0], top[1:], document.origin, options)
-        if loaded := _load_bulk(document, name, layout):
-            return _results(name, document.origin, loaded, layout, options)
+        table = _planned(source, top, options)
+        if loaded := bulk.load(document, table):
+            return _results(table, loaded)
     if name in ("csv", "tsv"):
         _, rows = delimited.read_rows(document, name)
-        return _read_rows(
-            name, document.origin, rows, lambda line: f"{document.origin}, line {line}", options
-        )
+        return _read_rows(source, rows, lambda line: f"{origin}, line {line}", options)
     grids = table_format.grids(document, replace(options, items=True))
-    return read_grid_items(pick_table(grids, document.origin, options), options)
+    return read_grid_items(pick_table(grids, origin, options), options)
 
 
 def read_grid_items(grid: Grid, options: ReadOptions) -> Results:
@@ -71,23 +52,39 @@ def read_grid_items(grid: Grid, options: ReadOptions) -> Results:
         (index, [*map(without_bold, row)] if grid.typeset else row)
         for index, row in enumerate(grid.rows)
     )
-    return _read_rows(grid.format, grid.origin, rows, grid.place, options)
+    return _read_rows(grid, rows, grid.place, options)
 
 
 def holds_items(grid: Grid, options: ReadOptions) -> bool:
     """Whether a grid is plainly per-item scores, although nobody said so."""
     if len(grid.rows) < 2:
         return False
-    header, *sample = grid.rows[is_group_row(*grid.rows[:2]) : SAMPLE_ROWS]
-    return options.clusters is not None or is_per_item(header, sample)
+    top = grid.rows[_is_group_row(*grid.rows[:2]) : SAMPLE_ROWS]
+    return options.clusters is not None or _is_per_item(top, options)
 
 
 def is_large_item_file(document: Document, options: ReadOptions) -> bool:
     """Whether a document plainly holds per-item scores, too many to be worth making a grid of."""
     if len(document.content) < _LARGE_BYTES:
         return False
-    top = _top_rows(document, find_format(document, options).name)
-    return bool(top) and is_per_item(top[0], top[1:])
+    return _is_per_item(_top_rows(document, find_format(document, options).name), options)
+
+
+def _is_per_item(top: Rows, options: ReadOptions) -> bool:
+    is_regular = len(top) > 1 and len(top[0]) > 2 and len(set(map(len, top))) == 1
+    return is_regular and rules.is_per_item(_table(Grid("", "", top), top, options))
+
+
+def _is_group_row(first: Sequence[str], second: Sequence[str]) -> bool:
+    """Whether the first row only groups the columns, which the second row names."""
+    has_scores = any(is_binary(text) or is_number(text) for text in second[:EDGE])
+    is_header = any(map(words.names_a_label, first[:1]))
+    return not (is_header or has_scores) and any(map(words.names_a_label, second[:EDGE]))
+
+
+def _lacks_header(first: Sequence[str]) -> bool:
+    """Whether the first row is already 0s and 1s. Columns numbered 0 and 1 do not repeat."""
+    return all(map(is_binary, first[1:])) and len(set(first[1:])) < len(first) - 1
 
 
 def _top_rows(document: Document, format_name: str) -> Rows:
@@ -108,48 +105,57 @@ def _top_rows(document: Document, format_name: str) -> Rows:
     except InputError:
         return []
     is_regular = len(top) > 1 and top[0][0] == 1 and len({len(row) for _, row in top}) == 1
-    is_headed = is_regular and not titles and not lacks_header(top[0][1])
+    is_headed = is_regular and not titles and not _lacks_header(top[0][1])
     return [row for _, row in top] if is_headed else []
 
 
-def _load_bulk(document: Document, format_name: str, layout: _Layout) -> Loaded | None:
-    plan = layout.plan
-    if format_name == "parquet":
-        return bulk.load_parquet(document, plan)
-    if len(plan.header) > bulk.MOST_COLUMNS or document.encoding:
-        return None
-    if format_name == "jsonl":
-        # In a wide file, a key that first appears late would be a column lost.
-        return bulk.load_jsonl(document, plan) if plan.across == "metric" else None
-    delimiter = delimited.delimiter_of(document, format_name)
-    return bulk.load_csv(document, plan, layout.sample, delimiter, layout.decimal)
+def _table(source: Grid, top: Rows, options: ReadOptions) -> Table:
+    """A header and its first rows. Each column holds scores until a rule says otherwise."""
+    columns = [
+        Column((title.strip(),) if title.strip() else (), texts, role="score")
+        for title, texts in zip(top[0], zip(*top[1:], strict=True), strict=True)
+    ]
+    return Table(source, options, columns, sections=[""] * (len(top) - 1))
 
 
-def _lay_out(header: Sequence[str], sample: Rows, origin: str, options: ReadOptions) -> _Layout:
-    if not sample:
-        raise InputError(f"{origin}: the table is empty: it has no rows under its header.")
-    notes = Notes()
+def _planned(source: Grid, top: Rows, options: ReadOptions) -> Table:
+    """The top of a table, with each column's role and the decimal mark."""
+    if len(top) < 2:
+        raise InputError(f"{source.origin}: the table is empty: it has no rows under its header.")
+    table = _table(source, top, options)
     if not options.items:
-        notes.guess("The table was read as per-item scores.", "--items")
-    plan = make_plan([title.strip() for title in header], sample, origin, options, notes)
-    texts = list({row[column].strip(): None for row in sample for column in plan.values[:50]})
-    return _Layout(plan, sample, options.decimal or decimal_mark(texts, lambda _: origin), notes)
+        table.guess("The table was read as per-item scores.", "--items")
+    give_roles(table, rules.ITEM_RULES)
+    scores, aside = table.having("score"), table.having("setting")
+    if not scores and rules.is_long(table):
+        offered = list(filter(rules.holds_outcomes, aside)) or table.columns
+        raise table.refusal(
+            "which column holds the scores? Pick one of "
+            f"{name_some(one.leaf for one in offered)} with --metric.",
+            field="metric",
+        )
+    if not scores:
+        raise table.refusal("no column holds per-item scores.", field="items")
+    if (names := [one.leaf for one in aside if not rules.is_blank(one)]) and not rules.is_long(
+        table
+    ):
+        table.guess(f"Not read as scores: {name_some(names)}.")
+    texts = list({row[one.index].strip(): None for row in top[1:] for one in scores[:50]})
+    decimal = options.decimal or decimal_mark(texts, lambda _: source.origin)
+    table.options = replace(options, decimal=decimal)
+    return table
 
 
 def _read_rows(
-    format_name: str,
-    origin: str,
-    rows: _NumberedRows,
-    place: Callable[[int], str],
-    options: ReadOptions,
+    source: Grid, rows: _NumberedRows, place: Callable[[int], str], options: ReadOptions
 ) -> Results:
     filled = (numbered for numbered in rows if any(numbered[1]))
     start = list(islice(filled, 2)) or [(0, [""])]
-    if len(start) == 2 and is_group_row(start[0][1], start[1][1]):
+    if len(start) == 2 and _is_group_row(start[0][1], start[1][1]):
         del start[0]
     width = len(start[0][1])
     header = (
-        [f"column {i + 1}" for i in range(width)] if lacks_header(start[0][1]) else start.pop(0)[1]
+        [f"column {i + 1}" for i in range(width)] if _lacks_header(start[0][1]) else start.pop(0)[1]
     )
     # Short rows are comments and footnotes; the container has refused the incomplete ones.
     body = (
@@ -158,24 +164,17 @@ def _read_rows(
         if row != header and (len(row) == width or (len(row[0].split()) < 3 and row[0][:1] != "#"))
     )
     top = list(islice(body, min(SAMPLE_ROWS, 5 + _SAMPLE_CELLS // width)))
-    layout = _lay_out(header, [row for _, row in top], origin, options)
-    loaded = load_rows(chain(top, body), layout.plan, layout.decimal, place)
-    return _results(format_name, origin, loaded, layout, options)
+    table = _planned(source, [header, *(row for _, row in top)], options)
+    return _results(table, load_rows(chain(top, body), table, place))
 
 
-def _results(
-    format_name: str, origin: str, loaded: Loaded, layout: _Layout, options: ReadOptions
-) -> Results:
-    name = PurePosixPath(origin.replace("\\", "/").rpartition("!")[2]).name
+def _results(table: Table, loaded: Loaded) -> Results:
+    name = PurePosixPath(table.grid.origin.replace("\\", "/").rpartition("!")[2]).name
     for _ in range(2):
         stem, _, ending = name.rpartition(".")
         name = stem if stem and ending.isalnum() and ending[0].isalpha() else name
-    plan, task = layout.plan, name or "items"
-    only = plan.header[plan.values[0]] if len(plan.values) == 1 else ""
-    if plan.across == "candidate" and words.says("outcome", only):
+    task, (first, *others) = name or "items", table.having("score")
+    if table.candidates_in == "columns" and first.says("outcome") and not others:
         # One candidate's own file: it joins the other candidates' files on a shared task.
-        header = [task if title == only else title for title in plan.header]
-        plan, task = replace(plan, header=header), "items"
-    matrices = build_matrices(loaded, plan, task, origin, options, layout.notes)
-    results = summarise(format_name, matrices, origin, options, layout.notes)
-    return layout.notes.added_to(with_dates(results, loaded))
+        first.path, task = (task,), "items"
+    return table.noted(summarise(table, build_matrices(table, loaded, task), loaded))

@@ -13,9 +13,14 @@ from bestofk.data import limits
 from bestofk.data.errors import InputError
 from bestofk.data.records import Floats
 from bestofk.ingest.cells import TRUTH, is_missing, parse_cell
-from bestofk.ingest.tables.items.plan import Plan
+from bestofk.ingest.tables.rules.items import cluster_column
+from bestofk.ingest.tables.table import Column, Table
 
 _BATCH_CELLS = 200_000
+# What a column labels, by its role.
+_LABELS = {"name": "candidate", "item": "item", "run": "run", "fold": "run", "repeat": "run"} | {
+    role: role for role in ("sample", "date", "task", "segment", "split", "metric")
+}
 
 
 @dataclass(frozen=True)
@@ -25,16 +30,32 @@ class Coded:
     names: Sequence[str]
     codes: NDArray[np.int32]
 
+    def per_row(self) -> list[str]:
+        return [self.names[code] for code in self.codes.tolist()]
+
+    def label_each(self, labels: "Coded") -> tuple[list[str], list[str]]:
+        """What another column says in each name's rows, and the first name whose rows differ."""
+        codes = np.zeros(len(self.names), dtype=np.int32)
+        codes[self.codes] = labels.codes
+        differing = self.codes[codes[self.codes] != labels.codes][:1]
+        return Coded(labels.names, codes).per_row(), Coded(self.names, differing).per_row()
+
 
 @dataclass(frozen=True)
 class Loaded:
-    """A plan's label columns by role, and its value columns as rows x columns."""
+    """A table's `label_columns`, and its scores as rows x columns."""
 
     labels: dict[str, Coded]
     values: Floats
 
 
-def outcome(text: str, decimal: str) -> float | None:
+def label_columns(table: Table) -> dict[str, Column]:
+    """The columns that say what a row's scores are of, by what they label."""
+    found = {_LABELS[one.role]: one for one in table.having(*_LABELS)}
+    return found | ({"cluster": cluster} if (cluster := cluster_column(table)) else {})
+
+
+def _outcome(text: str, decimal: str) -> float | None:
     """A cell's score, NaN if it is missing, and None if it is neither."""
     if (truth := TRUTH.get(text.strip().lower())) is not None:
         return truth
@@ -53,7 +74,7 @@ def _numbers(texts: list[str], decimal: str, place: Callable[[int], str]) -> Flo
             return np.array([text or "nan" for text in texts], dtype=np.float64)
         except ValueError:
             pass  # Some cell needs the full parser.
-    known = {text: outcome(text, decimal) for text in dict.fromkeys(texts)}
+    known = {text: _outcome(text, decimal) for text in dict.fromkeys(texts)}
     for text, value in known.items():
         if value is None:
             raise InputError(
@@ -64,21 +85,18 @@ def _numbers(texts: list[str], decimal: str, place: Callable[[int], str]) -> Flo
 
 
 def load_rows(
-    rows: Iterable[tuple[int, Sequence[str]]], plan: Plan, decimal: str, place: Callable[[int], str]
+    rows: Iterable[tuple[int, Sequence[str]]], table: Table, place: Callable[[int], str]
 ) -> Loaded:
     """Load rows, each with the number that `place` turns into words, a batch at a time."""
-    width = len(plan.values)
-    first, last = plan.values[0], plan.values[-1]
-    pick = (
-        itemgetter(slice(first, last + 1))
-        if last - first + 1 == width
-        else itemgetter(*plan.values)
-    )
-    names: dict[str, dict[str, int]] = {role: {} for role in plan.labels}
-    codes: dict[str, list[NDArray[np.int32]]] = {role: [] for role in plan.labels}
+    labels, columns = label_columns(table), [one.index for one in table.having("score")]
+    width, decimal = len(columns), table.options.decimal or "."
+    is_block = columns[-1] - columns[0] + 1 == width
+    pick = itemgetter(slice(columns[0], columns[-1] + 1)) if is_block else itemgetter(*columns)
+    names: dict[str, dict[str, int]] = {role: {} for role in labels}
+    codes: dict[str, list[NDArray[np.int32]]] = {role: [] for role in labels}
     blocks: list[Floats] = []
     remaining, cells = iter(rows), 0
-    while batch := list(islice(remaining, 1 + _BATCH_CELLS // len(plan.header))):
+    while batch := list(islice(remaining, 1 + _BATCH_CELLS // len(table.columns))):
         cells += len(batch) * width
         limits.require_within(cells, limits.MAX_ITEM_CELLS, "cells", place(batch[-1][0]))
         texts: list[str] = []
@@ -86,17 +104,17 @@ def load_rows(
             texts += pick(row)
 
         def cell_place(index: int, batch: list[tuple[int, Sequence[str]]] = batch) -> str:
-            column = plan.header[plan.values[index % width]]
+            column = table.columns[columns[index % width]].leaf
             return f"{place(batch[index // width][0])}, column {column!r}"
 
         blocks.append(_numbers(texts, decimal, cell_place).reshape(-1, width))
-        for role, column in plan.labels.items():
+        for role, column in labels.items():
             known = names[role]
-            found = [known.setdefault(row[column].strip(), len(known)) for _, row in batch]
+            found = [known.setdefault(row[column.index].strip(), len(known)) for _, row in batch]
             if role in ("candidate", "item") and "" in known:
                 raise InputError(
                     f"{place(batch[found.index(known[''])][0])}: the {role} has no name."
                 )
             codes[role].append(np.array(found, dtype=np.int32))
-    labels = {role: Coded(list(names[role]), np.concatenate(codes[role])) for role in names}
-    return Loaded(labels, np.concatenate(blocks))
+    coded = {role: Coded(list(names[role]), np.concatenate(codes[role])) for role in names}
+    return Loaded(coded, np.concatenate(blocks))

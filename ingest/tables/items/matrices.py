@@ -9,30 +9,26 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bestofk.data import limits
-from bestofk.data.errors import InputError, name_some
+from bestofk.data.errors import name_some
 from bestofk.data.markup import one_spelling
-from bestofk.data.options import ReadOptions
 from bestofk.data.records import UNNAMED_METRIC, Floats, ItemScores
 from bestofk.data.vocabulary import words
 from bestofk.ingest.tables.items.loading import Coded, Loaded
-from bestofk.ingest.tables.items.plan import Plan
-from bestofk.ingest.tables.notes import Notes
-from bestofk.ingest.tables.table import unique
+from bestofk.ingest.tables.rules.items import is_long
+from bestofk.ingest.tables.table import Table, unique
 
 _GROUPS = ("task", "split", "metric", "run")
 
 
-def build_matrices(
-    loaded: Loaded, plan: Plan, task: str, place: str, options: ReadOptions, notes: Notes
-) -> list[ItemScores]:
+def build_matrices(table: Table, loaded: Loaded, task: str) -> list[ItemScores]:
     """`task` names the scores where no column does."""
     matrices: list[ItemScores] = []
     cells = 0
     has_splits = "split" in loaded.labels and len(loaded.labels["split"].names) > 1
-    for group, part in _groups(_respelt(loaded, notes) if plan.across == "metric" else loaded):
-        for matrix in _matrices(part, plan, place, notes):
+    for group, part in _groups(_respelt(table, loaded) if is_long(table) else loaded):
+        for matrix in _long(table, part) if is_long(table) else [_wide(table, part)]:
             cells += matrix.values.size
-            limits.require_within(cells, limits.MAX_ITEM_CELLS, "cells", place)
+            limits.require_within(cells, limits.MAX_ITEM_CELLS, "cells", table.grid.origin)
             metric = group.get("metric") or matrix.metric
             matrices.append(
                 replace(
@@ -40,13 +36,13 @@ def build_matrices(
                     task=group.get("task") or task,
                     metric=f"{group['split']} {metric}".strip() if has_splits else metric,
                     run=group.get("run", ""),
-                    clusters=_by_prefix(matrix.items, options, place) or matrix.clusters,
+                    clusters=_by_prefix(table, matrix.items) or matrix.clusters,
                 )
             )
     return matrices
 
 
-def _respelt(loaded: Loaded, notes: Notes) -> Loaded:
+def _respelt(table: Table, loaded: Loaded) -> Loaded:
     """`GPT` on some items and `gpt` on others are one candidate; on the same item they are two."""
     candidates, items = loaded.labels["candidate"], loaded.labels["item"]
     spellings = one_spelling(candidates.names)
@@ -61,7 +57,7 @@ def _respelt(loaded: Loaded, notes: Notes) -> Loaded:
     if joined < apart:
         return loaded
     changed = [name for name in candidates.names if name not in positions]
-    notes.guess(f"Read as other spellings of names listed earlier: {name_some(changed)}.")
+    table.guess(f"Read as other spellings of names listed earlier: {name_some(changed)}.")
     return replace(loaded, labels={**loaded.labels, "candidate": Coded(list(positions), codes)})
 
 
@@ -93,20 +89,16 @@ def _subset(coded: Coded, rows: NDArray[np.intp]) -> Coded:
     return Coded([coded.names[code] for code in present.tolist()], positions.astype(np.int32))
 
 
-def _matrices(part: Loaded, plan: Plan, place: str, notes: Notes) -> Iterator[ItemScores]:
-    titles = [plan.header[column].strip() for column in plan.values]
-    if plan.across == "metric":
-        clusters, groups = _of_items(part, "cluster", place), _segments(part, place)
-        candidates, items = part.labels["candidate"], part.labels["item"]
-        for title, values in zip(titles, _scattered(part, place, notes), strict=True):
-            metric = UNNAMED_METRIC if words.says("value", title) else title
-            names = _numbered(candidates.names, notes)
-            yield ItemScores("", metric, names, tuple(items.names), values, clusters, groups=groups)
-    else:
-        yield _wide(_without_totals(part, notes), plan, titles, place, notes)
+def _long(table: Table, part: Loaded) -> Iterator[ItemScores]:
+    clusters, groups = _of_items(table, part, "cluster"), _segments(table, part)
+    items = tuple(part.labels["item"].names)
+    for column, values in zip(table.having("score"), _scattered(table, part), strict=True):
+        metric = UNNAMED_METRIC if column.says("value") else column.leaf
+        names = _numbered(table, part.labels["candidate"].names)
+        yield ItemScores("", metric, names, items, values, clusters, groups=groups)
 
 
-def _without_totals(part: Loaded, notes: Notes) -> Loaded:
+def _without_totals(table: Table, part: Loaded) -> Loaded:
     """A spreadsheet's last rows may add up or average those above."""
     coded = part.labels.get("candidate") or part.labels.get("item")
     end = len(part.values)
@@ -120,60 +112,56 @@ def _without_totals(part: Loaded, notes: Notes) -> Loaded:
     for row in part.values[end:]:
         if not any(np.allclose(row, values, atol=rounding) for values, rounding in expected):
             return part
-    names = name_some(coded.names[code] for code in coded.codes[end:].tolist())
-    notes.guess(f"Rows left out as summing up those above: {names}.")
+    names = name_some(coded.per_row()[end:])
+    table.guess(f"Rows left out as summing up those above: {names}.")
     labels = {role: _subset(one, np.arange(end)) for role, one in part.labels.items()}
     return Loaded(labels, part.values[:end])
 
 
-def _wide(part: Loaded, plan: Plan, titles: list[str], place: str, notes: Notes) -> ItemScores:
-    down = "candidate" if plan.across == "item" else "item"
-    coded = part.labels.get(down)
-    if coded is None:
-        rows = [f"row {row + 1}" for row in range(len(part.values))]
-    elif len(coded.names) == len(coded.codes) and (np.diff(coded.codes) > 0).all():
-        rows = list(coded.names)
-    else:
-        rows = [coded.names[code] for code in coded.codes.tolist()]
-    candidates, items = (rows, titles) if down == "candidate" else (titles, rows)
+def _wide(table: Table, part: Loaded) -> ItemScores:
+    part, by_row = _without_totals(table, part), table.candidates_in == "rows"
+    coded = part.labels.get("candidate" if by_row else "item")
+    rows = coded.per_row() if coded else [f"row {row + 1}" for row in range(len(part.values))]
+    titles = [one.leaf for one in table.having("score")]
+    candidates, items = (rows, titles) if by_row else (titles, rows)
     if len(set(items)) < len(items):
         repeated = [name for name, count in Counter(items).items() if count > 1]
-        raise InputError(
-            f"{place}: the item {name_some(repeated, 3)} is listed more than once. "
+        raise table.refusal(
+            f"the item {name_some(repeated, 3)} is listed more than once. "
             "Remove the copies, or add a 'run' or 'task' column that tells them apart."
         )
-    if "cluster" in part.labels and down == "candidate":
-        raise InputError(
-            f"{place}: the items are columns here, so no column can give their clusters. "
+    if "cluster" in part.labels and by_row:
+        raise table.refusal(
+            "the items are columns here, so no column can give their clusters. "
             "Give --clusters prefix:SEP to take them from the items' names.",
             field="clusters",
         )
     return ItemScores(
         "",
-        plan.metric,
-        _numbered(candidates, notes),
+        table.options.metric or UNNAMED_METRIC,
+        _numbered(table, candidates),
         tuple(items),
-        np.ascontiguousarray(part.values if down == "candidate" else part.values.T),
-        _of_items(part, "cluster", place),
-        groups=_segments(part, place) if down == "item" else {},
+        np.ascontiguousarray(part.values if by_row else part.values.T),
+        _of_items(table, part, "cluster"),
+        groups={} if by_row else _segments(table, part),
     )
 
 
-def _numbered(names: Sequence[str], notes: Notes) -> tuple[str, ...]:
+def _numbered(table: Table, names: Sequence[str]) -> tuple[str, ...]:
     typed = [unicodedata.normalize("NFC", name) for name in names]
     if copies := [name for name, count in Counter(typed).items() if count > 1]:
-        notes.warn(
+        table.warn(
             f"{name_some(copies, 3)} is listed more than once, so each listing is a candidate, "
             "numbered (2), (3) and so on. If they are runs, add a 'run' column."
         )
     return tuple(unique(typed))
 
 
-def _scattered(part: Loaded, place: str, notes: Notes) -> Iterator[Floats]:
+def _scattered(table: Table, part: Loaded) -> Iterator[Floats]:
     """Each value column of a long table as a matrix, with an item's samples averaged."""
     candidates, items = part.labels["candidate"], part.labels["item"]
     shape = (len(candidates.names), len(items.names))
-    limits.require_within(shape[0] * shape[1], limits.MAX_ITEM_CELLS, "cells", place)
+    limits.require_within(shape[0] * shape[1], limits.MAX_ITEM_CELLS, "cells", table.grid.origin)
     cells = np.multiply(candidates.codes, shape[1], dtype=np.intp)
     cells += items.codes
     filled = np.zeros(shape[0] * shape[1], dtype=bool)
@@ -183,12 +171,12 @@ def _scattered(part: Loaded, place: str, notes: Notes) -> Iterator[Floats]:
         # A few repeats are a slip; a candidate's samples repeat on most of its items.
         if "sample" not in part.labels and (counts > 1).sum() < 0.75 * shape[1]:
             candidate, item = divmod(int(counts.argmax()), shape[1])
-            raise InputError(
-                f"{place}: {candidates.names[candidate]!r} has more than one score on the item "
+            raise table.refusal(
+                f"{candidates.names[candidate]!r} has more than one score on the item "
                 f"{items.names[item]!r}. Remove the copies, or add a 'sample', 'run' or 'task' "
                 "column that tells them apart."
             )
-        notes.guess("Repeated scores on an item were read as samples, and averaged within it.")
+        table.guess("Repeated scores on an item were read as samples, and averaged within it.")
     for column in part.values.T:
         matrix = np.full(len(filled), np.nan)
         if repeats:
@@ -201,34 +189,31 @@ def _scattered(part: Loaded, place: str, notes: Notes) -> Iterator[Floats]:
         yield matrix.reshape(shape)
 
 
-def _of_items(part: Loaded, role: str, place: str) -> tuple[str, ...] | None:
+def _of_items(table: Table, part: Loaded, role: str) -> tuple[str, ...] | None:
     """Each item's cluster or segment, where a column gives it."""
     if role not in part.labels:
         return None
-    labels, items = part.labels[role], part.labels.get("item")
-    of_item = labels.codes
-    if items and "candidate" in part.labels:
-        of_item = np.zeros(len(items.names), dtype=np.int32)
-        of_item[items.codes] = labels.codes
-        if len(conflicts := np.flatnonzero(of_item[items.codes] != labels.codes)):
-            item = items.names[items.codes[conflicts[0]]]
-            field = "clusters" if role == "cluster" else None
-            raise InputError(f"{place}: the item {item!r} is in two {role}s.", field=field)
-    return tuple(labels.names[code] for code in of_item.tolist())
+    if not is_long(table):
+        return tuple(part.labels[role].per_row())
+    labels, conflicts = part.labels["item"].label_each(part.labels[role])
+    if conflicts:
+        field = "clusters" if role == "cluster" else None
+        raise table.refusal(f"the item {conflicts[0]!r} is in two {role}s.", field=field)
+    return tuple(labels)
 
 
-def _segments(part: Loaded, place: str) -> dict[str, tuple[str, ...]]:
-    segments = _of_items(part, "segment", place) or ()
+def _segments(table: Table, part: Loaded) -> dict[str, tuple[str, ...]]:
+    segments = _of_items(table, part, "segment") or ()
     return {"segment": tuple(one or "none" for one in segments)} if any(segments) else {}
 
 
-def _by_prefix(items: Sequence[str], options: ReadOptions, place: str) -> tuple[str, ...] | None:
-    if not (options.clusters or "").startswith("prefix:"):
+def _by_prefix(table: Table, items: Sequence[str]) -> tuple[str, ...] | None:
+    kind, colon, separator = (table.options.clusters or "").partition(":")
+    if kind != "prefix" or not colon:
         return None
-    separator = (options.clusters or "").removeprefix("prefix:")
     if not separator or not any(separator in item for item in items):
-        raise InputError(
-            f"{place}: no item's name holds {separator!r}; they look like {items[0]!r}. "
+        raise table.refusal(
+            f"no item's name holds {separator!r}; they look like {items[0]!r}. "
             "Give --clusters prefix:SEP with the text that ends a cluster's name.",
             field="clusters",
         )

@@ -2,11 +2,11 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from bestofk.data.vocabulary import words
 from bestofk.ingest.cells import any_cell, parse_count, parse_margins
-from bestofk.ingest.tables.rules import EXCEPTION, LABEL, Roles, Vote
+from bestofk.ingest.tables.rules import EXCEPTION, LABEL, Vote
 from bestofk.ingest.tables.table import Column, Table
 
 NUMBERED_RUN = re.compile(
@@ -20,42 +20,39 @@ _MOST_RUNS = 30
 _BY_WORD = {"interval": "interval", "stderr": "stderr", "sd": "sd", "size": "n"}
 
 
-def single_runs(table: Table, _: Roles) -> Iterator[Vote]:
+def single_runs(table: Table) -> Iterator[Vote]:
     """Columns such as run1 to run3, or `acc fold 0`."""
-    groups: dict[tuple[str, str], list[int]] = defaultdict(list)
-    for index, column in enumerate(table.columns):
+    groups: dict[tuple[str, str], list[Column]] = defaultdict(list)
+    for column in table.columns:
         if (match := NUMBERED_RUN.search(column.title)) and column.cells:
             role = "one_fold" if match[1].lower() in ("fold", "split", "cv") else "one_run"
-            groups[NUMBERED_RUN.sub("", column.title), role].append(index)
-    for (_stem, role), indices in groups.items():
-        for index in indices if len(indices) > 1 else ():
-            yield Vote(index, role, LABEL, "it is one of several numbered alike")
+            groups[NUMBERED_RUN.sub("", column.title), role].append(column)
+    for (_stem, role), group in groups.items():
+        for column in group if len(group) > 1 else ():
+            yield Vote(column, role, LABEL, "it is one of several numbered alike")
 
 
-def errors_and_sizes(table: Table, _: Roles) -> Iterator[Vote]:
-    titles = [column.title for column in table.columns]
+def errors_and_sizes(table: Table) -> Iterator[Vote]:
     # The first column names the rows, unless a program put its keys in another order.
-    first = table.grid.typeset or not any(one.says("candidate") for one in table.columns)
-    for index, column in enumerate(table.columns):
-        if index < first or not column.sample:
-            continue
-        role = _end(table, index, titles) or _role(column, table.columns[index - 1])
-        if role and _bears_out(column, table.columns[index - 1], role):
-            others = [set(words.words(one).split()) for one in titles if one != column.title]
-            if _has_an_owner(column, role, others) or (
-                role == "interval"
-                and table.is_board
-                and _surrounds(column, table.columns[index - 1])
-            ):
-                yield Vote(index, role, EXCEPTION + 0.5, "its header says so")
+    for column in table.columns[table.grid.typeset or not table.headed("candidate") :]:
+        left = table.columns[column.index - 1]
+        role = column.sample and (_end(table, column) or _role(column, left))
+        if role and _bears_out(column, left, role):
+            is_around = role == "interval" and table.is_board and _surrounds(column, left)
+            if is_around or _has_an_owner(column, role):
+                yield Vote(column, role, EXCEPTION + 0.5, "its header says so")
+
+
+def title_words(column: Column) -> set[str]:
+    return set(words.words(column.title).split())
 
 
 def owner_words(title: str) -> set[str]:
     """What is left of a companion's header to name its score: `acc` of `acc_stderr`."""
     said = "" if words.says("maybe_run_count", title) else LEVEL.sub(" ", words.words(title))
-    for entry in ("run_count", *_BY_WORD, "low", "high"):
+    for entry in ("run_count", *_BY_WORD, "low", "high", "no_owner"):
         said = words.pattern(entry).sub(" ", said)
-    return set(said.split()) - {"#", "±", "of", "over", "total", "percent", "pct", "interval"}
+    return set(said.split())
 
 
 def _role(column: Column, left: Column) -> str | None:
@@ -70,19 +67,22 @@ def _role(column: Column, left: Column) -> str | None:
     return next(found, "n" if column.says("total") else None)
 
 
-def _end(table: Table, index: int, titles: Sequence[str]) -> str | None:
+def _end(table: Table, column: Column) -> str | None:
     """One of a pair such as `elo+` and `elo-`, or `ci_low` and `ci_high`. `High` may be a task."""
-    title = titles[index]
-    if title[-1:] in ("+", "-") and {f"{title[:-1]}+", f"{title[:-1]}-"} <= set(titles):
+    title = column.title
+    if title[-1:] in ("+", "-") and {f"{title[:-1]}+", f"{title[:-1]}-"} <= set(table.labels):
         return "high" if title[-1] == "+" else "low"
     is_task = re.search("(?i)high|low(?!er)", title) and not words.mentions("interval", title)
-    if is_task and (table.in_paper or not any(_is_between(table, index - i) for i in (1, 2))):
+    if is_task and (
+        table.in_paper or not any(_is_between(table, column.index - i) for i in (1, 2))
+    ):
         return None
     for end, other in (("low", "high"), ("high", "low")):
-        twins = (one for one in titles if words.mentions(other, one))
-        is_paired = owner_words(title) in map(owner_words, twins)
+        twins = (
+            owner_words(one.title) for one in table.columns if words.mentions(other, one.title)
+        )
         is_alone = words.mentions("interval", title) and not words.mentions(other, title)
-        if words.mentions(end, title) and (is_paired or is_alone):
+        if words.mentions(end, title) and (is_alone or owner_words(title) in twins):
             return end
     return None
 
@@ -124,11 +124,12 @@ def _surrounds(column: Column, left: Column) -> bool:
     return bool(inside) and all(inside)
 
 
-def _has_an_owner(column: Column, role: str, others: Sequence[set[str]]) -> bool:
+def _has_an_owner(column: Column, role: str) -> bool:
     """`n_wins` counts no items, `se_passive` is a task, and `Latency SD` belongs to no score."""
     rest = owner_words(column.title)
+    others = (title_words(one) for one in column.table.columns if one.title != column.title)
     if not rest or role in COUNTS:
-        return rest <= {"test", "eval"} or any(rest <= one for one in others)
+        return words.are_all("any_owner", rest) or any(rest <= one for one in others)
     if re.search(r"\b(?:se|sd|ci)\b", words.words(column.title)) and len(column.path) == 1:
-        return any(rest <= one and not one - rest - {"mean", "avg", "score"} for one in others)
+        return any(rest <= one and words.are_all("beside_owner", one - rest) for one in others)
     return not words.says("setting", " ".join(sorted(rest)))

@@ -8,7 +8,7 @@ from bestofk.data.vocabulary import words
 from bestofk.data.vocabulary.benchmarks import find_benchmark
 from bestofk.ingest.cells import parse_rank
 from bestofk.ingest.tables.headings import read_heading
-from bestofk.ingest.tables.rules import EXCEPTION, HEADER, LABEL, Roles, Vote, having
+from bestofk.ingest.tables.rules import EXCEPTION, HEADER, LABEL, Vote
 from bestofk.ingest.tables.table import Column, Key, Table, filled_down, is_cited
 
 _NUMBERING = re.compile(r"\W*(?:\d+|[a-zA-Z]|[ivxIVX]+)\W*")
@@ -34,89 +34,88 @@ def share_of_models(labels: Sequence[str]) -> float:
     return sum(found) / max(len(sample), 1)
 
 
-def by_header(table: Table, roles: Roles) -> Iterator[Vote]:
+def by_header(table: Table) -> Iterator[Vote]:
     """One metric for every row only remarks on columns such as `score_val` and `score_test`."""
-    has_splits = sum(bool(table.headings[i].split) for i in having(roles, "score")[:9]) > 1
-    for index, column in enumerate(table.columns):
-        if column.has_fractions or not column.sample:
-            continue
-        for role in _BY_HEADER:
-            is_count = role == "task" and column.is_numeric
-            is_count &= column.variety > table.height / 2 or column.leaf.lower().endswith("s")
-            is_remark = role == "metric" and column.variety == 1 < table.height and has_splits
-            # So does a field inside one task's record.
-            is_remark |= len(column.path) > 1 and column.variety == 1 and not table.grid.typeset
-            if column.says(role) and not (is_count or is_remark):
-                yield Vote(index, role, LABEL, "its header says so")
-        if column.says("split_column"):
-            are_splits = any(words.mentions("split", text) for text in column.sample)
-            # Splits within each repeat are the folds of a cross-validation.
-            counted = "fold" if any(one.says("repeat") for one in table.columns) else "run"
-            yield Vote(index, "split" if are_splits else counted, LABEL, "its header says so")
-        if column.says("family") and any(one.says("task") for one in table.columns):
-            yield Vote(index, "family", LABEL, "its header says so")
-        is_rank = column.says("rank") or "🥇" in column.sample[0][:2]
-        is_rank |= column.says("row_number") and table.is_board and index < 2
-        is_rank |= table.is_board and table.grid.format == "html" and not (index or column.path)
-        if is_rank and sum(bool(parse_rank(one)) for one in column.sample) > len(column.sample) / 2:
-            yield Vote(index, "rank", LABEL, "its header says so")
+    has_splits = sum(bool(one.heading.split) for one in table.having("score")[:9]) > 1
+    for column in table.columns:
+        if column.sample and not column.has_fractions:
+            for role in _roles_by_header(table, column, has_splits):
+                yield Vote(column, role, LABEL, "its header says so")
 
 
-def names(table: Table, roles: Roles) -> Iterator[Vote]:
+def _roles_by_header(table: Table, column: Column, has_splits: bool) -> Iterator[str]:
+    is_count = column.is_numeric and (
+        column.variety > table.height / 2 or column.leaf.lower().endswith("s")
+    )
+    is_remark = column.variety == 1 < table.height and has_splits
+    # A field inside one task's record is a remark too.
+    if not (len(column.path) > 1 and column.variety == 1 and not table.grid.typeset):
+        excepted = {"task": is_count, "metric": is_remark}
+        yield from (role for role in _BY_HEADER if column.says(role) and not excepted.get(role))
+    if column.says("split_column"):
+        are_splits = any(words.mentions("split", text) for text in column.sample)
+        # Splits within each repeat are the folds of a cross-validation.
+        yield "split" if are_splits else "fold" if table.headed("repeat") else "run"
+    if column.says("family") and table.headed("task"):
+        yield "family"
+    is_rank = column.says("rank") or "🥇" in column.sample[0][:2]
+    is_rank |= column.says("row_number") and table.is_board and column.index < 2
+    is_rank |= table.is_board and table.grid.format == "html" and not (column.index or column.path)
+    if is_rank and sum(bool(parse_rank(one)) for one in column.sample) > len(column.sample) / 2:
+        yield "rank"
+
+
+def names(table: Table) -> Iterator[Vote]:
     """The one column that names the candidates best."""
-    scores = having(roles, "score", "one_run", "one_fold")
+    scores, corner = table.having("score", "one_run", "one_fold"), table.columns[0]
     # `Task` over the first column also heads the row of tasks beside it.
-    beside = [i for i in having(roles, "setting") if i < min(scores, default=0)]
     is_corner = (
-        (table.grid.typeset or len(table.columns[0].path) > 1)
-        and roles[0] in ("task", "metric")
-        and not any(table.columns[i].variety > 1 for i in beside)
+        (table.grid.typeset or len(corner.path) > 1)
+        and corner.role in ("task", "metric")
         and len(scores) > 1
+        and not any(
+            one.variety > 1 for one in table.having("setting") if one.index < scores[0].index
+        )
     )
     fits = {
-        index: fit
-        for index in roles
-        if (fit := 1.0 if is_corner and not index else _fit_as_name(table, index, roles, scores))
+        one: fit
+        for one in table.columns
+        if (fit := 1.0 if is_corner and one is corner else _fit_as_name(table, one, scores))
     }
     if fits:
-        index = _entrant(table, roles, max(fits, key=lambda one: (fits[one], -one)), fits)
-        index = _across_tasks(table, index, fits)
-        is_said = table.columns[index].says("candidate") or not (index or table.columns[0].path)
-        yield Vote(index, "name", LABEL + 0.5, "it names the rows best", announced=not is_said)
+        best = _across_tasks(table, _entrant(table, max(fits, key=fits.__getitem__), fits), fits)
+        is_said = best.says("candidate") or (best is corner and not corner.path)
+        yield Vote(best, "name", LABEL + 0.5, "it names the rows best", announced=not is_said)
 
 
-def _entrant(table: Table, roles: Roles, best: int, others: Iterable[int]) -> int:
+def _entrant(table: Table, best: Column, others: Iterable[Column]) -> Column:
     """Where ranked teams or tools share a few models, `Model` only describes them."""
-    if not (table.is_board and having(roles, "rank")):
-        return best
-    is_said = table.columns[best].says("candidate")
     own = (
-        index
-        for index in others
-        if (index < best or not is_said)
-        and (column := table.columns[index]).variety == table.height
-        and not (column.is_numeric or column.is_dates or column.says("measured"))
+        one
+        for one in others
+        if (one.index < best.index or not best.says("candidate"))
+        and one.variety == table.height
+        and not (one.is_numeric or one.is_dates or one.says("measured"))
     )
-    return next(own, best) if table.columns[best].variety <= table.height / 2 else best
+    is_shared = table.is_board and table.having("rank") and best.variety <= table.height / 2
+    return next(own, best) if is_shared else best
 
 
-def _across_tasks(table: Table, best: int, others: Iterable[int]) -> int:
+def _across_tasks(table: Table, best: Column, others: Iterable[Column]) -> Column:
     """`cassava_resnet` names one run, and the `backbone` that comes under each data set a model."""
-    named = table.columns[best]
-    for task in (one for one in table.columns if one.says("task", "data") and table.is_board):
-        pairs = list(zip(task.texts, named.texts, strict=True))
+    for task in table.headed("task", "data") if table.is_board else ():
+        pairs = zip(task.texts, best.texts, strict=True)
         if task.variety > 1 and all(own and own in name != own for own, name in pairs):
-            for index in others:
-                column = table.columns[index]
+            for column in others:
                 is_key = len(set(zip(column.texts, task.texts, strict=True))) == table.height
                 if is_key and not column.is_numeric and _is_crossed(column, task):
-                    return index
+                    return column
     return best
 
 
-def _fit_as_name(table: Table, index: int, roles: Roles, scores: Sequence[int]) -> float:
-    column = table.columns[index]
-    if roles[index] not in ("setting", "score", "run") or column.is_ticks or not column.sample:
+def _fit_as_name(table: Table, column: Column, scores: list[Column]) -> float:
+    index, role = column.index, column.role
+    if role not in ("setting", "score", "run") or column.is_ticks or not column.sample:
         return 0
     # Links that all read `config` under Config name nothing.
     if all(words.words(text) in ("", words.words(column.leaf)) for text in column.sample):
@@ -130,15 +129,15 @@ def _fit_as_name(table: Table, index: int, roles: Roles, scores: Sequence[int]) 
     if is_numbered and rank is None and sum(one.is_ticks for one in table.columns) > 1:
         return 0  # An ablation's ticks say more.
     if column.is_numeric:
-        if rank is not None and column.path and not (column.has_fractions and scores == [index]):
+        if rank is not None and column.path and not (column.has_fractions and scores == [column]):
             return 3.5 - rank / 8 if index == 0 or rank != 2 else 0
         could_be_scores = column.path and column.has_fractions and not column.says("setting")
-        counts = (index == 0 or roles[index] == "run") and variety == 1 and not could_be_scores
-        is_named = table.headings[index].is_known or column.says("value") or scores == [index]
+        counts = (index == 0 or role == "run") and variety == 1 and not could_be_scores
+        is_named = column.heading.is_known or column.says("value") or scores == [column]
         return 1.5 * (column.says("step") or (counts and not is_named))
-    if roles[index] == "score":
+    if role == "score":
         return 0
-    leads = not scores or index < scores[0]
+    leads = not scores or index < scores[0].index
     fit = (2 if column.variety > 1 else 1) if leads else 0.2 * (variety == 1)
     if rank is not None:
         fit = 8 - rank
@@ -152,20 +151,16 @@ def _fit_as_name(table: Table, index: int, roles: Roles, scores: Sequence[int]) 
     return max(fit + variety, 0.1) if fit else 0
 
 
-def tasks_down_the_side(table: Table, roles: Roles) -> Iterator[Vote]:
+def tasks_down_the_side(table: Table) -> Iterator[Vote]:
     """Whether `dataset` is what was scored on, and not what a candidate was trained on."""
-    named = [table.columns[index] for index in having(roles, "name")]
+    named = table.having("name")
     printed = filled_down(named[0].texts) if named else [""] * table.height
-    headings = [table.headings[index] for index in having(roles, "score")]
+    headings = [one.heading for one in table.having("score")]
     is_wide = any(find_benchmark(heading.name) for heading in headings)
     is_open = any(one.metric or words.says("value", one.name) for one in headings)
-    for index in having(roles, "setting"):
-        column = table.columns[index]
-        if (
-            not column.sample
-            or column.has_fractions
-            or not (column.says("maybe_task") or table.grid.typeset)
-        ):
+    for column in table.having("setting"):
+        is_label = column.sample and not column.has_fractions
+        if not (is_label and (column.says("maybe_task") or table.grid.typeset)):
             continue
         repeats = len(set(zip(printed, column.filled, strict=True))) > len(set(printed))
         are_benchmarks = all(map(find_benchmark, column.sample))
@@ -176,11 +171,11 @@ def tasks_down_the_side(table: Table, roles: Roles) -> Iterator[Vote]:
         else:
             lists_tasks = repeats and are_benchmarks and not column.path
         if lists_tasks and not is_wide:
-            yield Vote(index, "task", HEADER + 0.5, "the same candidates come under each")
-        elif repeats and all(words.says("split", text) for text in column.sample):
-            yield Vote(index, "split", HEADER + 0.5, "it lists splits")
+            yield Vote(column, "task", HEADER + 0.5, "the same candidates come under each")
+        elif repeats and words.are_all("split", column.sample):
+            yield Vote(column, "split", HEADER + 0.5, "it lists splits")
         elif repeats and all(_is_a_metric(one, table.context) for one in column.sample):
-            yield Vote(index, "metric", HEADER + 0.5, "it lists metrics")
+            yield Vote(column, "metric", HEADER + 0.5, "it lists metrics")
 
 
 def _is_a_metric(label: str, context: str) -> bool:
@@ -189,45 +184,44 @@ def _is_a_metric(label: str, context: str) -> bool:
     return heading.is_metric or heading.lower_is_better is not None
 
 
-def counted_runs(table: Table, roles: Roles) -> Iterator[Vote]:
+def counted_runs(table: Table) -> Iterator[Vote]:
     """An `iteration` that counts a few times from 0 or 1 is a run, and no step of training."""
-    for index in having(roles, "setting") if having(roles, "name") else ():
-        column = table.columns[index]
+    for column in table.having("setting") if table.having("name") else ():
         is_few = column.says("maybe_run") and 1 < column.variety <= min(30, table.height / 2)
         if is_few and column.cells and max(column.values) <= column.variety:
-            yield Vote(index, "run", EXCEPTION, "it counts the rows of each name", announced=True)
+            yield Vote(column, "run", EXCEPTION, "it counts the rows of each name", announced=True)
 
 
-def _beside_the_name(table: Table, roles: Roles) -> Iterator[tuple[int, Column, int, Column]]:
+def _beside_the_name(table: Table) -> Iterator[tuple[Column, Column]]:
     """In print, each column of labels before the scores, with the names' column."""
-    first = min(having(roles, "score"), default=0)
-    for name in having(roles, "name") if table.grid.typeset else ():
-        for index in having(roles, "setting"):
-            column = table.columns[index]
-            is_said = all(map(words.names_a_label, column.sample))
-            if index < first and not (column.is_ticks or column.is_dates or is_said):
-                yield index, column, name, table.columns[name]
+    first = min((one.index for one in table.having("score")), default=0)
+    for name in table.having("name") if table.grid.typeset else ():
+        for column in table.having("setting"):
+            is_said = words.are_all("label", column.sample)
+            if column.index < first and not (column.is_ticks or column.is_dates or is_said):
+                yield column, name
 
 
-def blocks(table: Table, roles: Roles) -> Iterator[Vote]:
-    for index, column, name, own in _beside_the_name(table, roles):
-        shares_header = column.path in ((), own.path)
+def blocks(table: Table) -> Iterator[Vote]:
+    for column, name in _beside_the_name(table):
+        shares_header = column.path in ((), name.path)
         is_size = column.is_numeric and (not all(column.texts) or column.says("cost", "letter"))
         is_size |= column.says("setting") and not column.says("shots") and column.variety > 3
-        if index < name and not (column.is_numeric and column.path) and _groups_rows(column):
-            yield Vote(index, "block", EXCEPTION, "it spans several rows")
-        elif not (shares_header or is_size) and _is_crossed(own, column):
-            yield Vote(index, "block", EXCEPTION, "the same names come under each of its values")
+        is_before = column.index < name.index
+        if is_before and not (column.is_numeric and column.path) and _groups_rows(column):
+            yield Vote(column, "block", EXCEPTION, "it spans several rows")
+        elif not (shares_header or is_size) and _is_crossed(name, column):
+            yield Vote(column, "block", EXCEPTION, "the same names come under each of its values")
 
 
-def rest_of_the_name(table: Table, roles: Roles) -> Iterator[Vote]:
-    for index, column, name, own in _beside_the_name(table, roles):
-        is_numbering = all(map(_NUMBERING.fullmatch, column.sample))
-        if abs(index - name) > 1 or column.has_fractions or (is_numbering and index < name):
+def rest_of_the_name(table: Table) -> Iterator[Vote]:
+    for column, name in _beside_the_name(table):
+        is_numbering = column.index < name.index and all(map(_NUMBERING.fullmatch, column.sample))
+        if abs(column.index - name.index) > 1 or column.has_fractions or is_numbering:
             continue
-        is_variant = column.says("candidate") and table.in_paper and own.variety < table.height
-        if column.path in ((), own.path) or (is_variant and not column.is_numeric):
-            yield Vote(index, "label", EXCEPTION, "it stands under the names' header")
+        is_variant = column.says("candidate") and table.in_paper and name.variety < table.height
+        if column.path in ((), name.path) or (is_variant and not column.is_numeric):
+            yield Vote(column, "label", EXCEPTION, "it stands under the names' header")
 
 
 def _groups_rows(column: Column) -> bool:

@@ -8,39 +8,31 @@ from numpy.typing import NDArray
 from bestofk.data.vocabulary import words
 from bestofk.ingest.cells import any_cell
 from bestofk.ingest.tables.headings import read_heading
-from bestofk.ingest.tables.rules import Vote
 from bestofk.ingest.tables.rules.labels import share_of_models, share_of_tasks
 from bestofk.ingest.tables.table import Column, Table
 
+_Votes = Iterator[tuple[str, float, str]]
 
-def sides(table: Table) -> tuple[list[int], list[int]]:
+
+def sides(table: Table) -> tuple[list[Column], list[Column]]:
     """The columns of labels, and those of numbers."""
     corner = table.columns[0].path
-    kept = [
-        i for i, one in enumerate(table.columns) if one.sample and not (i and one.says("shots"))
-    ]
-    numeric = [
-        index
-        for index in kept
-        if index
-        and table.columns[index].is_numeric
-        and not (corner and table.columns[index].path == corner)
-    ]
-    return sorted(set(kept) - set(numeric)), numeric
+    kept = [one for one in table.columns if one.sample and not (one.index and one.says("shots"))]
+    numeric = dict.fromkeys(
+        one for one in kept if one.index and one.is_numeric and not (corner and one.path == corner)
+    )
+    return [one for one in kept if one not in numeric], list(numeric)
 
 
-def orientation_votes(table: Table) -> Iterator[Vote]:
-    side, numeric = sides(table)
-    labels = [table.columns[i] for i in side if numeric and i < numeric[0]][:4]
-    across = [table.columns[i] for i in numeric]
-    yield Vote(0, "rows", 1 if labels else 100, "candidates usually are")
+def orientation_votes(table: Table) -> dict[str, list[tuple[float, str]]]:
+    """The weights and reasons for `rows`, and those for `columns`."""
+    side, across = sides(table)
+    labels = [one for one in side if across and one.index < across[0].index][:4]
+    votes = {"rows": [(1.0 if labels else 100, "candidates usually are")], "columns": []}
     for rule in (_corner, _names, _numbers) if labels else ():
         for role, weight, reason in rule(table, labels, across):
-            if weight:
-                yield Vote(0, role, float(weight), reason)
-
-
-_Votes = Iterator[tuple[str, float, str]]
+            votes[role].append((float(weight), reason))
+    return votes
 
 
 def _titles_header_rows(table: Table, labels: Sequence[Column], across: Sequence[Column]) -> bool:

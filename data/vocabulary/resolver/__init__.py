@@ -5,44 +5,46 @@ benchmark's custom.
 """
 
 import re
-from collections.abc import Collection
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Generic, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from bestofk.data.records import FULL_MARKS, Basis, Scale, Task
+from bestofk.data.records import FULL_MARKS, Resolved, Scale, Score, Task, TaskKey
 from bestofk.data.vocabulary import words
-from bestofk.data.vocabulary.benchmarks import Benchmark, Mention, Size, benchmark_in, unexplained
-from bestofk.data.vocabulary.metrics import (
-    SLACK,
-    MetricKind,
-    NoiseKind,
-    metric_kind,
-    metric_mentions,
+from bestofk.data.vocabulary.benchmarks import Benchmark, Mention, benchmark_in, unexplained
+from bestofk.data.vocabulary.metrics import MetricKind, NoiseKind, metric_kind, metric_mentions
+from bestofk.data.vocabulary.resolver.direction import (
+    direction_of_bold,
+    direction_of_name,
+    first_known,
+    in_print,
+    resolve_direction,
+    stated_direction,
+)
+from bestofk.data.vocabulary.resolver.scale import (
+    resolve_scale,
+    scale_of,
+    scales_of_typed,
+    with_scale,
 )
 
-T = TypeVar("T")
+__all__ = [
+    "Resolution",
+    "direction_of_bold",
+    "direction_of_name",
+    "first_known",
+    "printed_directions",
+    "resolve",
+    "scale_of",
+    "scales_of_typed",
+    "stated_direction",
+    "with_scale",
+]
 
 # Lower scores may be error rates or perplexities, and an error rate in percent is often under 1.
 _LEAST_ACCURACY = {"percent": 50, "fraction": 0.8}
-_DOWN = re.compile(r"[↓⇓▼⬇🔽]|(?:lower|smaller|less) is better|the lower,? the better", re.I)
-_UP = re.compile(r"[↑⇑▲⬆🔼]|(?:higher|larger|more) is better|the higher,? the better", re.I)
-_SPLITS = {
-    "validation": re.compile(r"(?<![a-z])(?:dev(?:elopment)?|val(?:id(?:ation)?)?)(?![a-z])", re.I),
-    "test": re.compile(r"(?<![a-z])test(?![a-z])", re.I),
-}
-
-
-@dataclass(frozen=True)
-class Resolved(Generic[T]):
-    """A value with its basis. One that is not `sure` cannot carry `holds`; `reason` says why."""
-
-    value: T
-    basis: Basis
-    reason: str = ""
-    sure: bool = True
 
 
 @dataclass(frozen=True)
@@ -87,8 +89,8 @@ def resolve(
         # Partial credit, or several samples of an item, under a name such as accuracy.
         noise = "mean" if named and noise else "other"
     return Resolution(
-        scale=_scale(scale or task.scale, kind, values),
-        lower_is_better=_direction(task, lower_is_better, named, custom),
+        scale=resolve_scale(scale or task.scale, kind, values),
+        lower_is_better=resolve_direction(task, lower_is_better, named, custom),
         n=size,
         noise=noise,
         kind=kind,
@@ -97,37 +99,27 @@ def resolve(
     )
 
 
-def scale_of(values: ArrayLike, *, per_item: bool = False) -> Scale:
-    """The scale that numbers alone suggest.
-
-    A rating out of 5 or a loss is no percentage, so single items' marks must reach 100 to be one.
-    """
-    numbers = np.asarray(values, dtype=float)
-    if np.isnan(numbers).all():
-        return "unbounded"
-    low, high = np.nanmin(numbers), np.nanmax(numbers)
-    if low < 0 or high > 100 * (1 + SLACK):
-        return "unbounded"
-    if high <= 1 + SLACK:
-        return "fraction"
-    return "unbounded" if per_item and high < 100 else "percent"
-
-
-def direction_of_bold(values: ArrayLike, bold: Collection[float]) -> bool | None:
-    """Whether lower is better, where bold type favours one end. It may also mark whole rows."""
-    ranked = np.unique(np.asarray(values, dtype=float))
-    is_bold = np.isin(ranked, list(bold))
-    if is_bold[0] == is_bold[-1]:
-        return None
-    place = np.flatnonzero(is_bold).mean() / (len(ranked) - 1)
-    # Bold on the highest score agrees with the usual direction, and needs no more support.
-    return (bool(place < 0.45) or None) if is_bold[0] else False
-
-
-def stated_direction(text: str) -> bool | None:
-    """Whether arrows or words say that lower is better; None if they say neither or both."""
-    down, up = bool(_DOWN.search(text)), bool(_UP.search(text))
-    return down if down != up else None
+def printed_directions(
+    columns: Sequence[tuple[Task, Sequence[Score]]], caption: str, given: Mapping[TaskKey, bool]
+) -> list[Resolved[bool]]:
+    """The direction of each column of a paper's table, where bold type and the caption count."""
+    directions, bold_agrees = [], []
+    for task, scores in columns:
+        values = [score.value for score in scores]
+        in_bold = direction_of_bold(values, {score.value for score in scores if score.bold})
+        known = resolve(task, values, lower_is_better=given.get(task.key), context=caption)
+        directions.append(
+            in_print(task, known.lower_is_better, in_bold, caption, task.key in given)
+        )
+        if in_bold:
+            bold_agrees.append(in_bold.value == directions[-1].value)
+    if len(bold_agrees) < 3 or any(bold_agrees):
+        return directions
+    # Bold on the worst score of every column shows that a header's `loss` is not the metric.
+    return [
+        Resolved(False, one.basis, sure=False) if one.value and one.basis != "reported" else one
+        for one in directions
+    ]
 
 
 def _mention(task: Task) -> Mention | None:
@@ -177,30 +169,6 @@ def _customary_metric(task: Task, mention: Mention | None, values: ArrayLike) ->
     return kind
 
 
-def _scale(stated: Scale | None, kind: MetricKind | None, values: ArrayLike) -> Resolved[Scale]:
-    if stated:
-        return Resolved(stated, "reported")
-    if kind and kind.unbounded:
-        return Resolved("unbounded", "derived", "The metric is no fraction or percentage.")
-    if kind and kind.span:
-        scale = scale_of(np.abs(values) if kind.span[0] < 0 else values)
-        return Resolved(scale, "derived", "From the metric's range and the scores.")
-    return Resolved(scale_of(values), "assumed", "From the scores alone.", sure=False)
-
-
-def _direction(
-    task: Task, given: bool | None, named: MetricKind | None, custom: MetricKind | None
-) -> Resolved[bool]:
-    for stated in (given, task.lower_is_better, stated_direction(" ".join(task.headers))):
-        if stated is not None:
-            return Resolved(stated, "reported")
-    for kind, reason in ((named, "the metric's name"), (custom, "the benchmark's usual metric")):
-        if kind and kind.lower_is_better is not None:
-            return Resolved(kind.lower_is_better, "derived", f"From {reason}.")
-    reason = f"Nothing says which way is better for {task.name!r}, so higher was taken to be."
-    return Resolved(False, "assumed", reason, sure=False)
-
-
 def _size(
     task: Task, mention: Mention | None, given: int | None, values: ArrayLike, context: str
 ) -> tuple[Resolved[int] | None, tuple[int, ...]]:
@@ -225,11 +193,15 @@ def _benchmark_size(
     task: Task, mention: Mention, values: ArrayLike, context: str
 ) -> tuple[Resolved[int], tuple[int, ...]]:
     header = " ".join((task.name, task.metric, *task.headers))
-    said = [name for name, pattern in _SPLITS.items() if pattern.search(header)]
+    said = [
+        split
+        for split in ("validation", "test")
+        if re.search(rf"(?<![a-z]){words.expression(f'{split}_set')}(?![a-z])", header, re.I)
+    ]
     split = task.split or (said[0] if len(said) == 1 else None)
     benchmark = mention.benchmark
     on_split = [size for size in benchmark.sizes if size.split == split]
-    sizes: list[Size] = [size for size in on_split or benchmark.sizes if size.usual] or on_split
+    sizes = [size for size in on_split or benchmark.sizes if size.usual] or on_split
     size = sizes[0]
     # A subset of 500 is often printed under the whole set's name, and shows in the scores' steps.
     subsets = [

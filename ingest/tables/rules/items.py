@@ -1,0 +1,285 @@
+"""The columns of a table of per-item scores, judged from its header and first rows.
+
+A long table has a `name` and an `item` in each row, and a metric in each column of scores. A wide
+one has either down the side and the other across. A `sample` is one more answer to an item, and
+a `cluster` or `segment` groups items.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from bestofk.data.vocabulary import words
+from bestofk.data.vocabulary.metrics import metric_kind
+from bestofk.ingest.cells import TRUTH, any_cell, is_missing, is_number
+from bestofk.ingest.tables.rules import (
+    DEFAULT,
+    EXCEPTION,
+    HEADER,
+    HINT,
+    LABEL,
+    NUMBERS,
+    USER,
+    Rule,
+    Vote,
+    column_named,
+    name_as_given,
+    roles_as_given,
+)
+from bestofk.ingest.tables.table import Column, Side, Table
+
+SAMPLE_ROWS = 200
+# Labels stand at either end of a wide table, so its middle need not be searched.
+EDGE = 12
+# No table has this many tasks on which everyone scores exactly 0 or 1.
+_FEWEST_PLAIN_ITEMS = 20
+_BINARY = frozenset(words.listed("binary"))
+
+
+def is_binary(text: str) -> bool:
+    return text.strip().lower() in _BINARY
+
+
+def is_long(table: Table) -> bool:
+    return {"name", "item"} <= {one.role for one in table.columns}
+
+
+def _edges(table: Table) -> Sequence[Column]:
+    columns = table.columns
+    return columns if len(columns) < 200 else [*columns[:EDGE], *columns[-EDGE:]]
+
+
+def _first(columns: Iterable[Column], entry: str) -> Column | None:
+    return next((one for one in columns if one.says(entry)), None)
+
+
+def _open(table: Table) -> list[Column]:
+    """The columns at the edges that label nothing so far, without blank ones."""
+    return [one for one in _edges(table) if one.role in ("score", "setting") and not is_blank(one)]
+
+
+def is_blank(column: Column) -> bool:
+    return not (column.path or any(map(str.strip, column.texts)))
+
+
+def _present(column: Column) -> list[str]:
+    return [text for text in column.texts if not is_missing(text)]
+
+
+def holds_outcomes(column: Column) -> bool:
+    are_outcomes = [
+        is_outcome
+        for text in column.texts
+        if (is_outcome := text.strip().lower() in TRUTH or is_number(text)) or not is_missing(text)
+    ]
+    return sum(are_outcomes) >= len(are_outcomes) / 2
+
+
+def _name_column(table: Table) -> Column | None:
+    named = (one for one in _edges(table) if one.says("candidate"))
+    return min(named, key=lambda one: words.candidate_rank(one.leaf) or 0, default=None)
+
+
+def is_per_item(table: Table) -> bool:
+    """Whether a table cannot be anything but per-item scores."""
+    item, name = _first(_edges(table), "item"), _name_column(table)
+    if name and (item := item or _bare_item_column(table)):
+        # In a file sorted by item, the sample may not reach the second one.
+        repeats = len(set(name.texts)) < table.height or (
+            len(set(item.texts)) == 1 and table.height > SAMPLE_ROWS / 2
+        )
+        others = (one for one in table.columns if one not in (item, name))
+        return repeats and (
+            not item.says("maybe_item") or any(all(map(is_binary, one.texts)) for one in others)
+        )
+    if item is not table.columns[0] and len(table.columns) <= _FEWEST_PLAIN_ITEMS:
+        return False
+    inner = [
+        text for one in table.columns[1:2000] for text in one.texts[:20] if not is_missing(text)
+    ]
+    binary = sum(map(is_binary, inner)) / max(len(inner), 1)
+    return binary >= (0.5 if item is table.columns[0] else 0.9)
+
+
+def _bare_item_column(table: Table) -> Column | None:
+    """An `id` beside outcomes of 0 and 1 numbers items, unless it only numbers a few runs."""
+    column, outcome = (_first(_edges(table), entry) for entry in ("bare_id", "outcome"))
+    if not (
+        column and outcome and len(table.columns) < EDGE and all(map(is_binary, outcome.texts))
+    ):
+        return None
+    return None if len(set(column.texts)) == table.height < SAMPLE_ROWS / 2 else column
+
+
+def cluster_column(table: Table) -> Column | None:
+    given = table.options.clusters
+    if given and not given.startswith("prefix:"):
+        return column_named(table, given, "clusters")
+    return _first(_edges(table), "cluster")
+
+
+def _headed(column: Column | None, role: str, weight: float = LABEL) -> list[Vote]:
+    return [Vote(column, role, weight, "its header says so")] if column else []
+
+
+def by_content(table: Table) -> Iterator[Vote]:
+    for column in table.columns:
+        if is_blank(column):
+            yield Vote(column, "setting", HINT, "it is blank")
+    for column in _edges(table):
+        role = "score" if holds_outcomes(column) else "setting"
+        yield Vote(column, role, DEFAULT, "of what it holds")
+
+
+def by_header(table: Table) -> Iterator[Vote]:
+    columns = _edges(table)
+    yield from _headed(_name_column(table), "name")
+    item, outer = _first(columns, "item"), _first(columns, "bare_id")
+    # `sample_idx` beside `task_id` numbers the answers to one item.
+    is_inner = (
+        item and outer and item is _first(columns, "item_sample") and item.variety < outer.variety
+    )
+    yield from _headed(outer if is_inner else item, "item")
+    yield from _headed(_first(columns, "item_run"), "run")
+    yield from _headed(_first(columns, "date"), "date")
+    # Clusters may be those of a column that has another role too, but are not tasks or splits.
+    yield from _headed(cluster_column(table), "cluster", HEADER)
+    yield from _headed(_first(columns, "item_task"), "task", NUMBERS)
+    if (split := _first(columns, "split_column")) and not holds_outcomes(split):
+        yield from _headed(split, "split", NUMBERS)
+
+
+def items_by_another_name(table: Table) -> Iterator[Vote]:
+    """With a single column of outcomes, the items must be down the rows."""
+    if table.having("item") or not table.having("name") or len(table.columns) >= EDGE:
+        return
+    if any(one.says("outcome") or metric_kind(one.leaf) for one in table.columns):
+        for column in (table.headed("bare_id") or table.having("task"))[:1]:
+            yield Vote(column, "item", LABEL, "it tells a candidate's rows apart")
+
+
+def beside_the_items(table: Table) -> Iterator[Vote]:
+    """An `epoch` is one more sample in a long table, and a run in a wide one."""
+    items = table.having("item")
+    if items:
+        yield from _headed(_first(_edges(table), "segment"), "segment")
+    sample = _first(_open(table), "item_sample") if is_long(table) else None
+    yield from _headed(sample, "sample")
+    if not (sample or (is_long(table) and not items[0].says("item_sample"))):
+        yield from _headed(_first(_open(table), "step"), "run")
+
+
+def down_the_side(table: Table) -> Iterator[Vote]:
+    """What a wide table's rows are, which also settles `candidates_in`."""
+    if is_long(table):
+        return
+    side = table.having("name", "item")
+    said: Side | None = ("rows" if side[0].role == "name" else "columns") if side else None
+    table.candidates_in = table.options.candidates_in or said or _likely_side(table)
+    rest = table.having("score", "setting")[:EDGE]
+    side += [one for one in rest if not holds_outcomes(one)]
+    side += [one for one in rest[:1] if not one.path or one is _first(_edges(table), "bare_id")]
+    for column in side[:1]:
+        # The way round that the user gives outweighs even a column that they name.
+        role = "name" if table.candidates_in == "rows" else "item"
+        yield Vote(column, role, USER + 0.5, "it names the rows")
+
+
+def _likely_side(table: Table) -> Side:
+    first, width = table.columns[0], len(table.columns)
+    across = {words.unnumbered(one.leaf) for one in table.columns[1:]}
+    # Items are numbered more often than candidates are, and there are more of them.
+    is_numbered = len(across) == 1 < width - 1 and "0" in min(across)
+    counts_down = words.are_all("numbered_item", first.texts)
+    are_items = (
+        table.height >= SAMPLE_ROWS > 4 * width
+        or words.words(first.leaf).endswith(" id")
+        or all(words.candidate_rank(title[:-1]) is not None for title in across or [""])
+        or (counts_down and table.height >= width and not is_numbered)
+    )
+    row, column = ("an item", "a candidate") if are_items else ("a candidate", "an item")
+    table.guess(f"Each row was read as {row}, and each column as {column}.", "--candidates-in")
+    return "columns" if are_items else "rows"
+
+
+def metrics_of_a_long_table(table: Table) -> Iterator[Vote]:
+    if not is_long(table):
+        return
+    rest = table.having("score", "setting")
+    numeric = list(filter(holds_outcomes, rest))
+    named = [
+        one
+        for one in rest
+        if one.says("outcome")
+        or ((kind := metric_kind(one.leaf)) and not (kind.everyday and kind.unbounded))
+    ]
+    asked = [one for one in table.columns if table.is_wanted(one.leaf)]
+    scores = (
+        asked
+        or [one for one in named if one in numeric]
+        or (numeric if len(numeric) == 1 else named)
+    )
+    yield from (Vote(one, "score", EXCEPTION, "it holds the outcomes") for one in scores)
+    yield from _headed(_first(_edges(table), "metric"), "metric", NUMBERS)
+    yield from (Vote(one, "setting", HINT, "it holds no outcomes") for one in rest)
+
+
+def beside_a_wide_table(table: Table) -> Iterator[Vote]:
+    """Totals, lengths and the right answers stand at its edges."""
+    columns = [] if is_long(table) else _open(table)
+    answers = [one for one in columns if table.candidates_in == "columns" and one.says("answer")]
+    if answers:
+        table.warn(
+            f"{answers[0].leaf!r} seems to hold the right answers. The other columns were read "
+            "as scores; if they are predictions, write 1 for right and 0 for wrong instead."
+        )
+    for column in (*answers, *_over_one(columns), *(one for one in columns if one.says("no_item"))):
+        yield Vote(column, "setting", NUMBERS, "it describes its row")
+
+
+def _over_one(columns: Sequence[Column]) -> list[Column]:
+    """Beside 0s and 1s, or many fractions, larger numbers are totals, lengths and the like."""
+    texts = {one: set(_present(one)) for one in columns}
+    large = [
+        one for one in columns if any(cell and cell.value > 1 for cell in map(any_cell, texts[one]))
+    ]
+    small = [one for one in columns if texts[one] and all(map(is_binary, texts[one]))]
+    if len(large) <= len(columns) / 10:
+        small = [one for one in columns if one not in large and any(map(is_number, texts[one]))]
+    if len(small) < max(2, len(columns) / 2):
+        return []
+    siblings = {words.unnumbered(one.leaf) for one in small}
+    return [
+        one
+        for one in large
+        if not small[0].index < one.index < small[-1].index
+        and words.unnumbered(one.leaf) not in siblings
+    ]
+
+
+def own_outcome(table: Table) -> Iterator[Vote]:
+    """The column of one candidate's own file, beside which others are times, flags or the like.
+
+    A mean of candidates has such a title too, but needs two others and is not alone in being 0/1.
+    """
+    rest = _open(table) if table.candidates_in == "columns" else []
+    columns = [one for one in rest if holds_outcomes(one) and not one.says("answer")]
+    if sum(one.role == "score" and not one.says("outcome") for one in columns) > 1:
+        columns = [one for one in columns if all(map(is_binary, _present(one)))]
+        columns *= len(columns) == 1
+    titled = [one for one in columns if one.says("outcome")]
+    for column in table.having("score", "setting") if len(titled) == 1 else ():
+        role = "score" if column in titled else "setting"
+        yield Vote(column, role, EXCEPTION, "the file is one candidate's")
+
+
+ITEM_RULES: tuple[Rule, ...] = (
+    name_as_given,
+    roles_as_given,
+    by_content,
+    by_header,
+    items_by_another_name,
+    beside_the_items,
+    down_the_side,
+    metrics_of_a_long_table,
+    beside_a_wide_table,
+    own_outcome,
+)
