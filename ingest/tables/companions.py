@@ -98,7 +98,7 @@ def _attach(table: Table, column: Column, scores: Sequence[Series]) -> bool:
     try:
         fields = _fields(column, owners[0].by_row)
     except InputError as error:
-        table.fault(error, costs_a_cell=table.in_paper)
+        table.fault(str(error), costs_a_cell=table.in_paper, field=error.field)
         return False
     level = LEVEL.search(column.label)
     if level and level[0] != "95" and fields.keys() & {"low", "high"}:

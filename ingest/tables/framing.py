@@ -60,14 +60,14 @@ def frame(grid: Grid, options: ReadOptions, header_rows: int | None) -> Table:
     if grid.typeset or grid.format == "xlsx":
         panels = [half for panel in panels for half in _halves(panel)]
     return Table(
-        grid,
-        options,
-        _joined(panels),
+        grid=grid,
+        options=options,
+        columns=_joined(panels),
         sections=[section for panel in panels for section in panel.sections],
         panels=[number for number, panel in enumerate(panels) for _ in panel.rows],
         caption=without_bold(" ".join(filter(None, [grid.caption, *above, *footnotes]))),
         header_rows=kept[depth - 1] + 1 if depth else titles,
-        guesses=dict.fromkeys(guesses),
+        guesses=guesses,
     )
 
 

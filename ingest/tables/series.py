@@ -109,8 +109,9 @@ def read_series(column: Column, texts: Sequence[str] = ()) -> Series:
                 if is_large
                 else "is in another unit than other cells of its column"
             )
-            error = InputError(f"{column.place(row)}: {texts[row]!r} {fault}.")
-            table.fault(error, costs_a_cell=table.grid.typeset)
+            table.fault(
+                f"{column.place(row)}: {texts[row]!r} {fault}.", costs_a_cell=table.grid.typeset
+            )
             continue
         found[row] = Cell(cell.value * _MULTIPLES[cell.unit], bold=cell.bold) if is_apart else cell
         values[row], decimals = found[row].value, found[row].decimals

@@ -14,10 +14,11 @@ from bestofk.data.markup import plain
 from bestofk.data.names import fold
 from bestofk.data.options import ReadOptions
 from bestofk.data.pages import Grid
-from bestofk.data.records import CellPlace, Guess, Results
+from bestofk.data.records import CellPlace
 from bestofk.data.vocabulary import words
 from bestofk.ingest.cells import Cell, any_cell, holds_numbers, is_missing, is_number
 from bestofk.ingest.tables.headings import Heading, read_headings
+from bestofk.ingest.tables.notes import Notes
 
 Path = tuple[str, ...]
 Rows = Sequence[Sequence[str]]
@@ -126,12 +127,12 @@ class Column:
         return filled_down(self.texts)
 
 
-@dataclass(eq=False)
-class Table:
+@dataclass(eq=False, kw_only=True)
+class Table(Notes):
     """`sections` has each row's heading, and `panels` which of several headers it stands under.
 
     `header_rows` and `candidates_in` say how the grid was printed. Tables that are made from
-    this one add to the same `guesses` and `warnings`.
+    this one add to the same notes.
     """
 
     grid: Grid
@@ -142,8 +143,6 @@ class Table:
     caption: str = ""
     header_rows: int = 1
     candidates_in: Side | None = None
-    guesses: dict[Guess, None] = field(default_factory=dict)
-    warnings: dict[str, None] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         for index, column in enumerate(self.columns):
@@ -210,25 +209,8 @@ class Table:
             panels=[self.panels[row] for row in kept],
         )
 
-    def guess(self, message: str, flag: str | None = None, *, close_call: bool = False) -> None:
-        self.guesses[Guess(message, flag, close_call)] = None
-
-    def warn(self, message: str) -> None:
-        self.warnings[message] = None
-
     def refusal(self, message: str, field: str | None = None) -> InputError:
         return InputError(f"{self.grid.place()}: {message}", field=field)
-
-    def fault(self, error: InputError, *, costs_a_cell: bool) -> None:
-        """In a file that its owner can mend a fault is an error, and in print a warning."""
-        if not costs_a_cell:
-            raise error
-        self.warn(f"{error} It was left out.")
-
-    def noted(self, results: Results) -> Results:
-        """The results, with what there is to tell the user."""
-        warnings = self.warnings | dict.fromkeys(results.warnings)
-        return replace(results, guesses=tuple(self.guesses), warnings=tuple(warnings))
 
 
 def filled_down(texts: Iterable[str]) -> list[str]:

@@ -33,7 +33,7 @@ def understand(grid: Grid, options: ReadOptions) -> Results:
     spreads = find_spreads(table, rows)
     results = Results(grid.format, spreads=spreads, caption=table.caption, plan=plan)
     is_only_spreads = spreads and len(rows) in (0, table.height)
-    return table.noted(results if is_only_spreads else _with_scores(results, table, rows, plan))
+    return table.added_to(results if is_only_spreads else _with_scores(results, table, rows, plan))
 
 
 def _with_scores(

@@ -115,7 +115,7 @@ def _table(source: Grid, top: Rows, options: ReadOptions) -> Table:
         Column((title.strip(),) if title.strip() else (), texts, role="score")
         for title, texts in zip(top[0], zip(*top[1:], strict=True), strict=True)
     ]
-    return Table(source, options, columns, sections=[""] * (len(top) - 1))
+    return Table(grid=source, options=options, columns=columns, sections=[""] * (len(top) - 1))
 
 
 def _planned(source: Grid, top: Rows, options: ReadOptions) -> Table:
@@ -177,4 +177,4 @@ def _results(table: Table, loaded: Loaded) -> Results:
     if table.candidates_in == "columns" and first.says("outcome") and not others:
         # One candidate's own file: it joins the other candidates' files on a shared task.
         first.path, task = (task,), "items"
-    return table.noted(summarise(table, build_matrices(table, loaded, task), loaded))
+    return table.added_to(summarise(table, build_matrices(table, loaded, task), loaded))
