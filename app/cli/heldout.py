@@ -1,8 +1,8 @@
 """`bestofk heldout`."""
 
 from dataclasses import asdict
-from pathlib import Path, PurePosixPath
-from typing import TYPE_CHECKING, Annotated
+from pathlib import Path
+from typing import Annotated
 
 import typer
 
@@ -17,9 +17,6 @@ from bestofk.app.cli.common import (
 from bestofk.app.cli.reading import with_read_flags
 from bestofk.data.errors import InputError
 from bestofk.data.options import ReadOptions
-
-if TYPE_CHECKING:
-    from bestofk.data.records import Results
 
 
 def register(app: typer.Typer) -> None:
@@ -59,8 +56,9 @@ def heldout(
     """Attach scores from data that took no part in the choice, and audit the claim again."""
     from bestofk.app.workflows import claims
     from bestofk.app.workflows import heldout as workflow
-    from bestofk.data.claims import PASTED, parse_claim
+    from bestofk.data.claims import parse_claim
     from bestofk.ingest.reading import read_sources
+    from bestofk.ingest.sources.local import read_file
     from bestofk.ingest.sources.remote import without_credentials
 
     workspace = open_workspace()
@@ -69,20 +67,24 @@ def heldout(
     if scores is None or remove is not None:
         raise InputError("Give either --scores SOURCE or --remove LABEL.", field="scores")
     named = {"heldout": label, "perturbed": perturbed, "rerun": rerun}
-    roles = [role for role, name in named.items() if name is not None] or ["heldout"]
-    if len(roles) > 1:
+    given = [{"role": role, "label": name} for role, name in named.items() if name is not None]
+    if len(given) > 1:
         raise InputError("Give only one of --label, --perturbed and --rerun.", field="label")
     claims.get_entry(workspace, claim)
     with progress_bar() as progress:
         results = read_sources([scores], options, cache=workspace.cache, progress=progress)
     for message in results.warnings:
         warn(message)
-    results = _labelled(
-        workflow.narrowed(results, task or [], _pairs(match or [])), segments, train, test
-    )
-    source = without_credentials(scores)
-    name = named[roles[0]] or (PASTED.lower() if scores == "-" else PurePosixPath(source).name)
-    values = {"source": source, "role": roles[0], "label": name, "n": n, **asdict(options)}
+    results = workflow.narrowed(results, task or [], _pairs(match or []))
+    if segments:
+        results = workflow.with_segments(results, read_file(segments, str(segments)))
+    if train and test:
+        rows = (read_file(path, str(path)) for path in (train, test))
+        results = workflow.with_overlap(results, *rows)
+    elif train or test:
+        raise InputError("Give --train and --test together.", field="test")
+    values = {"source": without_credentials(scores), "role": "heldout", "n": n, **asdict(options)}
+    values.update(*given)
     table = parse_claim({"id": claim, "tables": [values]}).tables[0]
     return print_audit(workflow.attach_heldout(workspace, claim, results, table), as_json)
 
@@ -92,18 +94,3 @@ def _pairs(matches: list[str]) -> dict[str, str]:
         if "=" not in pair:
             raise InputError(f"--match takes THEIRS=OURS, not {pair!r}.", field="match")
     return dict(pair.rsplit("=", 1) for pair in matches)
-
-
-def _labelled(
-    results: "Results", segments: Path | None, train: Path | None, test: Path | None
-) -> "Results":
-    from bestofk.app.workflows.heldout import with_overlap, with_segments
-    from bestofk.ingest.sources.local import read_file
-
-    if segments:
-        results = with_segments(results, read_file(segments, str(segments)))
-    if train and test:
-        return with_overlap(results, read_file(train, str(train)), read_file(test, str(test)))
-    if train or test:
-        raise InputError("Give --train and --test together.", field="test")
-    return results

@@ -27,8 +27,8 @@ def attach_heldout(
 ) -> Audit:
     """Add a table to a stored claim and audit it again. If it is refused, nothing is stored.
 
-    It replaces an earlier table of its role and label if that label was chosen, or is the name of
-    a source that is now read again. Else, and with `add`, other scores get a label of their own.
+    It replaces an earlier table of its role and label. One without a label is named after its
+    source, and then, as with `add`, replaces only an earlier reading of the same scores.
     """
     if table.role not in ("heldout", "perturbed", "rerun"):
         raise InputError(f"A table of {table.role} cannot be attached.", field="scores")
@@ -41,9 +41,10 @@ def attach_heldout(
 
 
 def _free_label(case: Case, table: Table, results: Results, add: bool) -> str:
-    pasted = table.source == "-" and fold(table.label) == fold(PASTED)
-    if not (add or pasted or table.label == PurePosixPath(table.source).name):
+    if table.label and not add:
         return table.label
+    pasted = table.source == "-"
+    wanted = table.label or (PASTED.lower() if pasted else PurePosixPath(table.source).name)
 
     def content(of: Table, scores: Results) -> object:
         hashes = [source.sha256 for source in scores.sources]
@@ -55,8 +56,8 @@ def _free_label(case: Case, table: Table, results: Results, add: bool) -> str:
         for old, scores in case.tables(table.role)
         if content(old, scores) != content(table, results)
     }
-    numbered = (f"{table.label} {number}" for number in count(2))
-    return next(label for label in chain([table.label], numbered) if label not in others)
+    numbered = (f"{wanted} {number}" for number in count(2))
+    return next(label for label in chain([wanted], numbered) if label not in others)
 
 
 def detach(workspace: Workspace, claim_id: str, label: str) -> Audit:

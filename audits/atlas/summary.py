@@ -5,10 +5,8 @@ import math
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from statistics import fmean, stdev
+from statistics import fmean
 from typing import get_args
-
-from scipy.special import betaincinv, stdtrit
 
 from bestofk.audits.atlas.result import (
     AtlasClaim,
@@ -19,7 +17,7 @@ from bestofk.audits.atlas.result import (
     Holding,
     Prediction,
 )
-from bestofk.audits.numerics import ALPHA
+from bestofk.audits.estimates import Estimate, exact_interval
 from bestofk.data.atlas import SecondSet
 from bestofk.data.records import FULL_MARKS
 
@@ -60,12 +58,8 @@ def _over_families(claims: Claims, figure: Callable[[AtlasClaim], float]) -> Fam
     by_family = defaultdict(list)
     for claim in claims:
         by_family[claim.family].append(figure(claim))
-    means = [fmean(own) for own in by_family.values()]
-    value, count, interval = fmean(means), len(means), None
-    if count > 1:
-        reach = float(stdtrit(count - 1, 1 - ALPHA / 2)) * stdev(means) / math.sqrt(count)
-        interval = value - reach, value + reach
-    return FamilyMean(value, interval, len(claims), count)
+    mean = Estimate.of_mean([fmean(own) for own in by_family.values()])
+    return FamilyMean(mean.value, mean.interval, len(claims), len(by_family))
 
 
 def _holding(claims: Claims, count: Count) -> Holding:
@@ -81,11 +75,8 @@ def _held(claims: Claims, count: Count) -> Held | None:
     if not claims:
         return None
     share = _over_families(claims, lambda one: count(one)[0] / count(one)[1])
-    wins, losses = share.value * share.families, (1 - share.value) * share.families
-    low = float(betaincinv(wins, losses + 1, ALPHA / 2)) if wins else 0.0
-    high = float(betaincinv(wins + 1, losses, 1 - ALPHA / 2)) if losses else 1.0
     held, tested = map(sum, zip(*map(count, claims), strict=True))
-    return Held(held, tested, replace(share, interval=(low, high)))
+    return Held(held, tested, replace(share, interval=exact_interval(share.value, share.families)))
 
 
 def _gaps(claims: Claims) -> Gaps:

@@ -4,9 +4,8 @@ from dataclasses import dataclass, replace
 
 from bestofk.audits.heldout import sentences
 from bestofk.audits.heldout.compare import HeldoutComparison
-from bestofk.audits.heldout.evidence import winner_of
 from bestofk.audits.heldout.replay import replay_findings, replays
-from bestofk.audits.heldout.stress import stress_findings, stress_tests
+from bestofk.audits.heldout.stress import stress_tests
 from bestofk.audits.result import Figures, Finding, Input
 from bestofk.audits.sections import Heldout, Replay, Stress
 from bestofk.audits.table.panel import Panel
@@ -27,9 +26,8 @@ def assess_heldout(
 ) -> HeldoutEvidence:
     held = comparison.panel if comparison else None
     replayed = replays(audit, panel, case) if panel.averaged else ()
-    stress = stress_tests(audit, panel, held, case)
-    sign = (held.panel if held else panel).sign
-    found = (*replay_findings(replayed), *stress_findings(stress, winner_of(audit, panel), sign))
+    stress, stressed = stress_tests(audit, panel, held, case)
+    found = (*replay_findings(replayed), *stressed)
     if comparison is None or held is None:
         return HeldoutEvidence(replayed, stress, found)
     heldout = comparison.heldout

@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from bestofk.audits.designs.result import TestResult
+from bestofk.audits.estimates import Estimate
 from bestofk.audits.evidence.contest import Contest
 from bestofk.audits.evidence.standard import Evidence
-from bestofk.audits.heldout.estimates import Estimate
 from bestofk.audits.heldout.evidence import HeldoutPanel, best_first, heldout_panel
 from bestofk.audits.heldout.excess_gap import FieldFit, Noises, fit_field, nearest
 from bestofk.audits.hypotheses.lead import Ruling, rule_on

@@ -1,6 +1,6 @@
 """What may count as held out: nothing that took part in choosing the winner."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -21,12 +21,8 @@ def is_anonymous(task: Task) -> bool:
     return task.name in (task.metric, UNNAMED_METRIC) and find_benchmark(task.name) is None
 
 
-def require_held_out(panel: Panel, task_names: Iterable[str]) -> None:
+def require_held_out(panel: Panel, tasks: Sequence[Task]) -> None:
     """Refuse tasks that took part in the claim's selection, or whose family did."""
-    require_unused(panel, [Task(name) for name in task_names])
-
-
-def require_unused(panel: Panel, tasks: Sequence[Task]) -> None:
     used = _selection_tasks(panel)
     by_family = {family: task for task in reversed(used) for family in _families(task)}
     refused: dict[str, str] = {}

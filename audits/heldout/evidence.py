@@ -7,13 +7,13 @@ from pathlib import PurePosixPath
 
 import numpy as np
 
-from bestofk.audits.heldout.eligibility import is_anonymous, require_fresh, require_unused
+from bestofk.audits.heldout.eligibility import is_anonymous, require_fresh, require_held_out
 from bestofk.audits.heldout.matching import Matched, match_table
 from bestofk.audits.result import Figures
 from bestofk.audits.table.panel import Panel, build_panel, scale_factor
 from bestofk.data.claims import Case, Claim, Fitness
 from bestofk.data.errors import InputError, name_some
-from bestofk.data.records import Candidate, Floats, ItemScores, Results, Scale, Score, Task, TaskKey
+from bestofk.data.records import Candidate, Floats, ItemScores, Results, Scale, Score, Task
 
 # Top-1 and top-5, or pass@1 and pass@10, share a scale and are still different metrics.
 _CUT_OFF = re.compile(r"(?:top|@)[-_ ]?(\d+)")
@@ -57,7 +57,7 @@ def heldout_panel(winner: str, opponents: Sequence[str], panel: Panel, case: Cas
     """The opponent is the first of `opponents` that was scored again: held-out data has no say."""
     tables = [match_table(panel, table, results) for table, results in case.tables("heldout")]
     for matched in tables:
-        require_unused(panel, matched.results.tasks)
+        require_held_out(panel, matched.results.tasks)
         require_fresh(panel, matched.results, matched.table.source)
     results = _joined(tables)
     have = {(score.candidate, score.task_key) for score in results.scores}
@@ -122,16 +122,9 @@ def _name_of(
 ) -> str:
     table_name = matched.table.label or PurePosixPath(matched.table.source).name
     name = table_name if is_anonymous(task) and len(matched.results.tasks) == 1 else task.name
-    if name not in tasks or _extends(task.key, matched.results, tasks[name], cells):
-        return name
-    return f"{name} ({table_name})"
-
-
-def _extends(
-    key: TaskKey, results: Results, known: Task, cells: Mapping[tuple[str, str], Score]
-) -> bool:
-    task = next(one for one in results.tasks if one.key == key)
-    if (task.metric, task.scale, task.n) != (known.metric, known.scale, known.n):
-        return False
-    scores = (one for one in results.scores if one.task_key == key)
-    return all(cells.get((one.candidate, known.name), one).value == one.value for one in scores)
+    known = tasks.get(name, task)
+    scores = (one for one in matched.results.scores if one.task_key == task.key)
+    extends = (task.metric, task.scale, task.n) == (known.metric, known.scale, known.n) and all(
+        cells.get((one.candidate, name), one).value == one.value for one in scores
+    )
+    return name if extends else f"{name} ({table_name})"

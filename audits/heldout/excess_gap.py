@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import ndtr, ndtri
 
-from bestofk.audits.heldout.estimates import Estimate
+from bestofk.audits.estimates import Estimate
 from bestofk.data.records import Floats
 
 # The field is the winner's nearest candidates: far weaker ones drop for reasons of their own.

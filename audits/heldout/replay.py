@@ -1,8 +1,6 @@
 """Replays of the selection, for searches that held nothing out."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -19,59 +17,41 @@ from bestofk.data.records import Floats, Task
 
 MIN_CANDIDATES = 3
 MIN_FAMILIES = 4
+_ON_THE_SAME_ITEMS = ("scale", "rerun", "runs")
 # The share of tasks taken to be reported, where the claim does not say how many were considered.
 ASSUMED_PICKED_SHARE = 1 / 3
-_SAME_ITEMS = ("scale", "rerun", "runs")
-
-
-@dataclass(frozen=True)
-class _Design:
-    """One replay before it is put in words."""
-
-    code: str
-    label: str
-    how: str
-    choosing: str
-    others: str
-    leads: Leads
-    candidates: int
 
 
 def replays(audit: Figures, panel: Panel, case: Case) -> tuple[Replay, ...]:
     names = sorted(name for name in panel.names if panel.roles[name] == "search")
-    designs = list(_across_reruns(panel, case))
-    if len(names) >= MIN_CANDIDATES:
-        designs = [*_by_family(panel, names), *designs, *_across_runs(panel, names)]
-    return tuple(_in_words(audit, design) for design in designs)
+    reruns = tuple(_across_reruns(audit, panel, case))
+    if len(names) < MIN_CANDIDATES:
+        return reruns
+    return (*_by_family(audit, panel, names), *reruns, *_across_runs(audit, panel, names))
 
 
-def _by_family(panel: Panel, names: Sequence[str]) -> Iterator[_Design]:
+def _by_family(audit: Figures, panel: Panel, names: Sequence[str]) -> Iterator[Replay]:
     """Subtasks of one benchmark stay together: split, they would vouch for each other."""
     seed, fitness = panel.claim.seed, panel.claim.fitness
-    scores, weights = _family_scores(panel, names, panel.tasks, panel.weights)
-    count = len(weights)
-    if count >= MIN_FAMILIES:
+    if (count := len({task.family for task in panel.tasks})) >= MIN_FAMILIES:
+        scores, weights = _family_scores(panel, names, panel.tasks, panel.weights)
         leads = replay_halves(scores, weights if fitness.weights else np.ones(count), seed)
         how = f"on half of the {count:,} task families"
         sides = ("on the tasks that chose it", "on the others")
-        yield _Design("families", "Halves of the task families", how, *sides, leads, len(names))
-    if not (fitness.tasks_selected or fitness.tasks_considered):
-        return
-    pool = _considered(panel, names)
-    scores, weights = _family_scores(panel, names, pool, np.ones(len(pool)))
-    considered = max(fitness.tasks_considered or 0, len(pool))
-    known = considered > len(panel.tasks)
-    share = len(panel.tasks) / considered if known else ASSUMED_PICKED_SHARE
-    if len(weights) >= MIN_FAMILIES:
-        leads = replay_halves(scores, np.ones(len(weights)), seed, share)
+        yield _replay(audit, "families", "Halves of the task families", how, sides, leads)
+    pool = _considered(panel, names) if fitness.tasks_selected or fitness.tasks_considered else []
+    if (count := len({task.family for task in pool})) >= MIN_FAMILIES:
+        scores, _ = _family_scores(panel, names, pool, np.ones(len(pool)))
+        considered = max(fitness.tasks_considered or 0, len(pool))
+        known = considered > len(panel.tasks)
+        share = len(panel.tasks) / considered if known else ASSUMED_PICKED_SHARE
+        leads = replay_halves(scores, np.ones(count), seed, share)
         how = (
-            f"on half of the {len(weights):,} task families, keeping the {share:.0%}"
+            f"on half of the {count:,} task families, keeping the {share:.0%}"
             f"{'' if known else ' (assumed)'} of them with the widest spread"
         )
         sides = ("on the tasks kept", "on the other half")
-        yield _Design(
-            "picked_tasks", "Tasks picked for their spread", how, *sides, leads, len(names)
-        )
+        yield _replay(audit, "picked_tasks", "Tasks picked for their spread", how, sides, leads)
 
 
 def _considered(panel: Panel, names: Sequence[str]) -> list[Task]:
@@ -103,8 +83,6 @@ def _family_scores(
 ) -> tuple[Floats, Floats]:
     """Candidates x families in the order of their names, and each family's total weight."""
     families = sorted({task.family for task in tasks})
-    if len(families) < MIN_FAMILIES:
-        return np.empty((len(names), 0)), np.empty(0)
     shares = (
         np.array([[task.family == one for one in families] for task in tasks]) * weights[:, None]
     )
@@ -113,33 +91,23 @@ def _family_scores(
     return panel.sign * values @ (shares / shares.sum(axis=0)), shares.sum(axis=0)
 
 
-def _across_reruns(panel: Panel, case: Case) -> Iterator[_Design]:
+def _across_reruns(audit: Figures, panel: Panel, case: Case) -> Iterator[Replay]:
     for scale, results in panel.reruns.items():
-        shared = sum(one.name in panel.row_of for one in results.candidates)
         table = Table(source=scale, role="rerun", label=scale)
         try:
-            found = _rerun_leads(panel, match_table(panel, table, results)) if shared else None
+            leads = _rerun_leads(panel, match_table(panel, table, results))
         except InputError:
-            continue  # Nobody asked for this scale, so it may lack the claim's tasks.
-        if found:
-            sides = (f"at {panel.group}", f"at {scale}")
-            yield _Design(
-                "scale", f"{panel.group} against {scale}", "across scales", *sides, *found
-            )
+            continue  # Nobody asked for this scale, so it may lack the claim's rows or tasks.
+        label, sides = f"{panel.group} against {scale}", (f"at {panel.group}", f"at {scale}")
+        yield _replay(audit, "scale", label, "across scales", sides, leads)
     for table, results in case.tables("rerun"):
         matched = match_table(panel, table, results)
-        found = _rerun_leads(panel, matched)
-        if found is None:
-            raise InputError(
-                f"{table.source}: a rerun needs at least {MIN_CANDIDATES} of the search's "
-                f"candidates, scored on {name_some(task.name for task in panel.tasks)}.",
-                field="scores",
-            )
+        leads = _rerun_leads(panel, matched)
         sides = ("in the run that chose it", f"in {matched.place}")
-        yield _Design("rerun", f"Rerun: {matched.place}", "against a rerun", *sides, *found)
+        yield _replay(audit, "rerun", f"Rerun: {matched.place}", "against a rerun", sides, leads)
 
 
-def _rerun_leads(panel: Panel, matched: Matched) -> tuple[Leads, int] | None:
+def _rerun_leads(panel: Panel, matched: Matched) -> Leads:
     """On the claim's tasks that the rerun has, for the candidates that have them all."""
     theirs = matched.results.tasks
     lone = theirs[0] if len(theirs) == len(panel.tasks) == 1 else None
@@ -147,26 +115,30 @@ def _rerun_leads(panel: Panel, matched: Matched) -> tuple[Leads, int] | None:
         (column, find_task(theirs, task.name) or lone) for column, task in enumerate(panel.tasks)
     ]
     tasks = {column: task for column, task in pairs if task is not None}
-    cells: dict[str, dict[tuple[str, str], float]] = defaultdict(dict)
-    for score in matched.results.scores:
-        cells[score.candidate][score.task_key] = score.value
-    names = [
+    cells = {(one.candidate, one.task_key): one.value for one in matched.results.scores}
+    names = sorted(
         name
-        for name in sorted(cells)
-        if panel.roles[name] == "search" and all(task.key in cells[name] for task in tasks.values())
-    ]
+        for name in panel.names
+        if panel.roles[name] == "search" and all((name, one.key) in cells for one in tasks.values())
+    )
     if not tasks or len(names) < MIN_CANDIDATES:
-        return None
+        raise InputError(
+            f"{matched.table.source}: a rerun needs at least {MIN_CANDIDATES} of the search's "
+            f"candidates, scored on {name_some(task.name for task in panel.tasks)}.",
+            field="scores",
+        )
     columns = list(tasks)
     weights = panel.sign * panel.weights[columns] / panel.weights[columns].sum()
     before = panel.values[np.ix_([panel.row_of[name] for name in names], columns)]
-    after = np.array([[cells[name][task.key] for task in tasks.values()] for name in names])
+    after = np.array([[cells[name, task.key] for task in tasks.values()] for name in names])
     after = after * [scale_factor(task.scale, panel.scale) for task in tasks.values()]
-    return mean_leads((before @ weights)[:, None], (after @ weights)[:, None]), len(names)
+    return mean_leads((before @ weights)[:, None], (after @ weights)[:, None])
 
 
-def _across_runs(panel: Panel, names: Sequence[str]) -> Iterator[_Design]:
+def _across_runs(audit: Figures, panel: Panel, names: Sequence[str]) -> Iterator[Replay]:
     """Leave each run out in turn. Candidates with fewer runs than most have take no part."""
+    if not any(cell.runs for cell in panel.column(panel.tasks[0])):
+        return
     runs = [[panel.cells[name, task.key].runs for task in panel.tasks] for name in names]
     counts = [min(map(len, row)) for row in runs]
     count = sorted(counts)[len(counts) // 2]
@@ -179,19 +151,21 @@ def _across_runs(panel: Panel, names: Sequence[str]) -> Iterator[_Design]:
     rest = (scores.sum(axis=1, keepdims=True) - scores) / (count - 1)
     how = f"on all but one of the {count:,} runs"
     sides = ("in the runs that chose it", "in the run left out")
-    yield _Design("runs", "One run left out", how, *sides, mean_leads(rest, scores), len(kept))
+    yield _replay(audit, "runs", "One run left out", how, sides, mean_leads(rest, scores))
 
 
-def _in_words(audit: Figures, design: _Design) -> Replay:
-    leads = design.leads
-    survivors = design.candidates < 0.9 * audit.budget.k
+def _replay(
+    audit: Figures, code: str, label: str, how: str, sides: tuple[str, str], leads: Leads
+) -> Replay:
+    """`sides` name the evidence that chose the winner, and the rest."""
+    survivors = leads.candidates < 0.9 * audit.budget.k
     sentence = (
-        f"In a replay of the selection {design.how}, the winner's lead over the mean of "
-        f"{design.candidates:,} candidates is {points_text(audit, leads.choosing, signed=True)} "
-        f"{design.choosing} and {points_text(audit, leads.others, signed=True)} {design.others}. "
+        f"In a replay of the selection {how}, the winner's lead over the mean of "
+        f"{leads.candidates:,} candidates is {points_text(audit, leads.choosing, signed=True)} "
+        f"{sides[0]} and {points_text(audit, leads.others, signed=True)} {sides[1]}. "
         "This estimates the procedure's optimism and is no held-out measurement."
     )
-    if design.code in _SAME_ITEMS:
+    if code in _ON_THE_SAME_ITEMS:
         sentence += " The items stay the same, so luck with them is not counted."
     if survivors:
         sentence += (
@@ -199,13 +173,13 @@ def _in_words(audit: Figures, design: _Design) -> Replay:
             "survivors, so the whole search may behave differently."
         )
     return Replay(
-        code=design.code,
-        label=design.label,
+        code=code,
+        label=label,
         lead_on_choosing=leads.choosing,
         lead_on_others=leads.others,
         splits=leads.splits,
         sentence=sentence,
-        candidates=design.candidates,
+        candidates=leads.candidates,
         survivors_only=survivors,
         monte_carlo_error=leads.error,
     )

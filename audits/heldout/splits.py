@@ -16,10 +16,11 @@ _BATCH_CELLS = 2_000_000
 
 @dataclass(frozen=True)
 class Leads:
-    """The winner's mean lead over the population. `error` is set where splits were sampled."""
+    """The winner's mean lead over the `candidates`. `error` is set where splits were sampled."""
 
     choosing: float
     others: float
+    candidates: int
     splits: int
     error: float | None = None
 
@@ -34,7 +35,7 @@ def winners_leads(choosing: Floats, others: Floats) -> Floats:
 
 def mean_leads(choosing: Floats, others: Floats) -> Leads:
     on_choosing, on_others = winners_leads(choosing, others).mean(axis=1)
-    return Leads(float(on_choosing), float(on_others), choosing.shape[1])
+    return Leads(float(on_choosing), float(on_others), *choosing.shape)
 
 
 def replay_halves(scores: Floats, weights: Floats, seed: int, picked_share: float = 1.0) -> Leads:
@@ -54,7 +55,7 @@ def replay_halves(scores: Floats, weights: Floats, seed: int, picked_share: floa
         ]
     )
     error = float(leads.std(axis=1).max() / math.sqrt(len(halves))) if sampled else None
-    return Leads(float(leads[0].mean()), float(leads[1].mean()), len(halves), error)
+    return Leads(float(leads[0].mean()), float(leads[1].mean()), len(scores), len(halves), error)
 
 
 def _halves(count: int, seed: int) -> tuple[NDArray[np.bool_], bool]:

@@ -6,31 +6,31 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
-from scipy.special import betaincinv
 
+from bestofk.audits.estimates import Estimate, exact_interval
 from bestofk.audits.formatting import in_scale, score_text
 from bestofk.audits.heldout.eligibility import is_anonymous
-from bestofk.audits.heldout.estimates import Estimate
 from bestofk.audits.heldout.evidence import HeldoutPanel, best_first, winner_of
 from bestofk.audits.heldout.matching import match_table
 from bestofk.audits.heldout.overlap import OVERLAP, SEEN, SEGMENT
-from bestofk.audits.result import Figures, Finding
+from bestofk.audits.result import Figures, Finding, Severity
 from bestofk.audits.sections import Stress, StressRow
 from bestofk.audits.table.fitness import find_task
 from bestofk.audits.table.panel import Panel, scale_factor
 from bestofk.data.claims import Case
-from bestofk.data.observations import clustered_se
+from bestofk.data.observations import clustered_se, pooled_items
 from bestofk.data.records import FULL_MARKS, Floats, Results, Scale, Task
 
 Kind = Literal["perturbation", "overlap", "segment"]
+# A score taken apart, and those of its rows that would stand out if it hid something.
+_Parts = tuple[Stress, Sequence[StressRow]]
 
-UNCHANGED = "unchanged"
 MAX_CANDIDATES = 6
 MAX_ROWS_IN_SENTENCE = 5
-_CODES: dict[Kind, str] = {
-    "perturbation": "perturbation_drop",
-    "overlap": "training_overlap",
-    "segment": "uneven_segments",
+_FINDINGS: dict[Kind, tuple[str, Severity]] = {
+    "perturbation": ("perturbation_drop", "warning"),
+    "overlap": ("training_overlap", "warning"),
+    "segment": ("uneven_segments", "note"),
 }
 
 
@@ -42,157 +42,157 @@ class _Column:
     task: Task
     scale: Scale
 
-    def items(self, candidate: str, group: str | None = None) -> dict[str, Floats]:
-        """The candidate's item scores, averaged over runs, by their label in `group`."""
-        runs: dict[tuple[str, str], list[float]] = defaultdict(list)
-        for block in self.results.items:
-            labels = block.groups.get(group) if group else ("",) * len(block.items)
-            if block.task_key == self.task.key and candidate in block.candidates and labels:
-                values = block.values[block.candidates.index(candidate)]
-                for column in np.flatnonzero(~np.isnan(values)):
-                    runs[labels[column], block.items[column]].append(float(values[column]))
-        by_label: dict[str, list[float]] = defaultdict(list)
-        for (label, _), scores in runs.items():
-            by_label[label].append(sum(scores) / len(scores))
-        return {label: np.array(by_label[label]) for label in sorted(by_label)}
-
-    def whole(self, candidate: str, label: str) -> StressRow | None:
+    def whole(self, candidate: str, label: str) -> list[StressRow]:
+        """The candidate's row, if it has a score: from its items where they add up to that."""
         for score in self.results.scores:
             if (score.candidate, score.task_key) == (candidate, self.task.key):
-                values = self.items(candidate).get("")
-                if values is not None and np.isclose(values.mean(), score.value, rtol=1e-3):
-                    return self.of_items(values, label)
+                printed = score.value * scale_factor(self.task.scale, self.scale)
+                for row in self.parts(candidate, None):
+                    if np.isclose(row.score, printed, rtol=1e-3):
+                        return [replace(row, label=label)]
+                n = score.n or self.task.n
                 estimate = Estimate(score.value, score.stderr and score.stderr**2)
-                return self._row(
-                    label, estimate, score.n or self.task.n, bool(self.task.proportion)
-                )
-        return None
+                return [self._row(label, estimate, n, n if self.task.proportion else None)]
+        return []
 
-    def of_items(self, values: Floats, label: str) -> StressRow:
-        full = FULL_MARKS.get(self.task.scale or "unbounded")
-        counted = full is not None and bool(np.isin(values, (0, full)).all())
-        se = clustered_se(values)
-        mean = Estimate(float(values.mean()), se and se**2, len(values) - 1)
-        return self._row(label, mean, len(values), counted)
+    def parts(self, candidate: str, group: str | None) -> list[StressRow]:
+        """A row for each label that the candidate's items have in `group`, or one for them all."""
+        runs = [
+            run
+            for run in self.results.items
+            if run.task_key == self.task.key
+            and candidate in run.candidates
+            and (group is None or run.groups.get(group))
+        ]
+        if not runs:
+            return []
+        labels = {
+            item: label
+            for run in runs
+            for item, label in zip(run.items, run.groups.get(group or "", ()), strict=False)
+        }
+        pooled, places = pooled_items(runs, [candidate]), defaultdict(list)
+        for place in np.flatnonzero(~np.isnan(pooled.values[0])):
+            places[labels.get(pooled.items[place], "")].append(place)
+        clusters = np.array(pooled.clusters or range(len(pooled.items)))
+        return [
+            self._of_items(label, pooled.values[0, own], clusters[own])
+            for label, own in sorted(places.items())
+        ]
 
-    def _row(self, label: str, estimate: Estimate, n: int | None, counted: bool) -> StressRow:
-        full, interval = FULL_MARKS.get(self.task.scale or "unbounded"), estimate.interval
-        if counted and full and n:
-            low, high = exact_interval(estimate.value / full, n)
+    def _of_items(self, label: str, values: Floats, clusters: np.ndarray) -> StressRow:
+        """Items that err together count for fewer (Korn and Graubard 1998), and never for more."""
+        alone, together = clustered_se(values), clustered_se(values, clusters)
+        widening = max(together / alone, 1) ** 2 if alone and together else 1
+        trials = len(values) / widening
+        mean = Estimate(float(values.mean()), alone and alone**2 * widening, max(trials - 1, 1))
+        counted = np.isin(values, (0, FULL_MARKS.get(self.task.scale or "unbounded", 0))).all()
+        return self._row(label, mean, len(values), trials if counted else None)
+
+    def _row(self, label: str, mean: Estimate, n: int | None, trials: float | None) -> StressRow:
+        """`trials` is given for a share of right answers."""
+        full, interval = FULL_MARKS.get(self.task.scale or "unbounded"), mean.interval
+        if full and trials:
+            low, high = exact_interval(mean.value / full, trials)
             interval = low * full, high * full
         factor = scale_factor(self.task.scale, self.scale)
         scaled = interval and (interval[0] * factor, interval[1] * factor)
-        return StressRow(label, estimate.value * factor, n, scaled)
-
-
-def exact_interval(share: float, n: int) -> tuple[float, float]:
-    """Clopper and Pearson's 95% interval, which small segments need."""
-    right = share * n
-    low = betaincinv(right, n - right + 1, 0.025) if right > 0 else 0.0
-    high = betaincinv(right + 1, n - right, 0.975) if right < n else 1.0
-    return float(low), float(high)
+        return StressRow(label, mean.value * factor, n, scaled)
 
 
 def stress_tests(
     audit: Figures, panel: Panel, held: HeldoutPanel | None, case: Case
-) -> tuple[Stress, ...]:
-    """For the winner first, then the baselines and the nearest rivals."""
+) -> tuple[tuple[Stress, ...], list[Finding]]:
+    """For the winner first, then the baselines and the nearest rivals; findings on the winner."""
     if held is None and not case.tables("perturbed"):
-        return ()
+        return (), []
     scale = held.scale if held else panel.scale
     shown = in_scale(audit, None if scale == audit.scale else scale)
     columns = (
         [_Column(held.panel.results, task, scale) for task in held.panel.tasks] if held else []
     )
-    winner = winner_of(audit, panel)
     rescored = (name for name in best_first(panel) if not held or name in held.panel.row_of)
-    names = list(dict.fromkeys([winner, *rescored]))[:MAX_CANDIDATES]
+    names = list(dict.fromkeys([winner_of(audit, panel), *rescored]))[:MAX_CANDIDATES]
     copies = _perturbed_copies(panel, columns, case, scale)
-    found = [
-        one for name in names for one in (*_perturbations(name, copies), *_groups(name, columns))
-    ]
-    return tuple(replace(one, sentence=_sentence(shown, one)) for one in found)
+    found = [list(_take_apart(shown, name, copies, columns)) for name in names]
+    findings = _findings(found[0], (held.panel if held else panel).sign)
+    return tuple(stress for own in found for stress, _ in own), list(findings)
+
+
+# By task, its unchanged column where that is known, and its copies by their labels.
+_Copies = dict[str, tuple[_Column | None, dict[str, _Column]]]
 
 
 def _perturbed_copies(
     panel: Panel, heldout: Sequence[_Column], case: Case, scale: Scale
-) -> dict[str, dict[str, _Column]]:
-    """By task, its unchanged column and then each copy. The task may be one of the selection's."""
+) -> _Copies:
+    """The task that was changed may be one of the selection's."""
     own = [_Column(panel.results, task, scale) for task in panel.tasks]
     originals = {column.task: column for column in (*heldout, *own)}
-    copies: dict[str, dict[str, _Column]] = {}
+    copies: _Copies = {}
     for table, results in case.tables("perturbed"):
         matched = match_table(panel, table, results)
         for task in matched.results.tasks:
             named = None if is_anonymous(task) else find_task(list(originals), task.name)
             if named is None and len(heldout or own) == 1 == len(matched.results.tasks):
                 named = (heldout or own)[0].task
-            rows = copies.setdefault((named or task).name, {})
-            if named is not None:
-                rows.setdefault(UNCHANGED, originals[named])
-                task = task if task.n else replace(task, n=named.n)
-            rows[matched.place] = _Column(matched.results, task, scale)
+            name, n = (named.name, task.n or named.n) if named else (task.name, task.n)
+            original, changed = copies.get(name, (None, {}))
+            changed[matched.place] = _Column(matched.results, replace(task, n=n), scale)
+            copies[name] = originals[named] if named and not original else original, changed
     return copies
 
 
-def _perturbations(name: str, copies: dict[str, dict[str, _Column]]) -> Iterator[Stress]:
-    for task, columns in copies.items():
-        rows = tuple(filter(None, (one.whole(name, label) for label, one in columns.items())))
-        if any(row.label != UNCHANGED for row in rows):
-            yield Stress("perturbation", name, task, rows, "")
+def _take_apart(
+    audit: Figures, name: str, copies: _Copies, columns: Sequence[_Column]
+) -> Iterator[_Parts]:
+    def stress(kind: Kind, task: str, rows: Sequence[StressRow]) -> Stress:
+        return Stress(kind, name, task, tuple(rows), _sentence(audit, kind, name, task, rows))
 
-
-def _groups(name: str, columns: Sequence[_Column]) -> Iterator[Stress]:
-    kinds: dict[str, Kind] = {OVERLAP: "overlap", SEGMENT: "segment"}
+    for task, (original, changed) in copies.items():
+        if rows := [row for label, copy in changed.items() for row in copy.whole(name, label)]:
+            unchanged = original.whole(name, "unchanged") if original else []
+            yield stress("perturbation", task, unchanged + rows), unchanged
     for column in columns:
-        for group, kind in kinds.items():
-            parts = column.items(name, group)
-            if parts:
-                rows = tuple(column.of_items(values, label) for label, values in parts.items())
-                yield Stress(kind, name, column.task.name, rows, "")
+        if rows := column.parts(name, OVERLAP):
+            seen = [row for row in rows if row.label == SEEN]
+            yield stress("overlap", column.task.name, rows), seen
+        if rows := column.parts(name, SEGMENT):
+            yield stress("segment", column.task.name, rows), rows
 
 
-def _sentence(audit: Figures, stress: Stress) -> str:
-    rows = stress.rows
-    opening = f"On {stress.task}, {stress.candidate} scores"
-    if stress.kind == "overlap":
+def _sentence(audit: Figures, kind: Kind, name: str, task: str, rows: Sequence[StressRow]) -> str:
+    def told(row: StressRow) -> str:
+        score = score_text(audit, row.score)
+        if kind != "overlap":
+            return f"{score} ({row.label})"
+        also = "also" if row.label == SEEN else "not"
+        return f"{score} on the {row.n:,} items {also} in training"
+
+    opening = f"On {task}, {name} scores"
+    if kind == "overlap":
         if all(row.label != SEEN for row in rows):
-            return f"No item of {stress.task} duplicates a training row."
-        words = {True: "also in training", False: "not in training"}
-        parts = [
-            f"{score_text(audit, row.score)} on the {row.n:,} items {words[row.label == SEEN]}"
-            for row in rows
-        ]
-        return f"{opening} {' and '.join(parts)}."
+            return f"No item of {task} duplicates a training row."
+        return f"{opening} {' and '.join(map(told, rows))}."
     if len(rows) > MAX_ROWS_IN_SENTENCE:
-        low, high = min(rows, key=lambda row: row.score), max(rows, key=lambda row: row.score)
-        return (
-            f"{opening} from {score_text(audit, low.score)} ({low.label}) to "
-            f"{score_text(audit, high.score)} ({high.label}) over {len(rows):,} {stress.kind}s."
-        )
-    parts = [f"{score_text(audit, row.score)} ({row.label})" for row in rows]
-    return f"{opening} {', '.join(parts)}."
+        low, high = (told(end(rows, key=lambda row: row.score)) for end in (min, max))
+        return f"{opening} from {low} to {high} over {len(rows):,} {kind}s."
+    return f"{opening} {', '.join(map(told, rows))}."
 
 
-def stress_findings(stress: Sequence[Stress], winner: str, sign: float) -> Iterator[Finding]:
-    """Where the winner's rows differ by more than their intervals; any overlap is noted."""
-    for kind, code in _CODES.items():
-        own = [one for one in stress if (one.kind, one.candidate) == (kind, winner)]
-        clear = [one for one in own if _differs(one, sign)]
-        seen = [one for one in own if any(row.label == SEEN for row in one.rows)]
-        told = clear or (seen if kind == "overlap" else [])
-        if told:
-            severity: Literal["note", "warning"] = (
-                "warning" if clear and kind != "segment" else "note"
-            )
+def _findings(found: Sequence[_Parts], sign: float) -> Iterator[Finding]:
+    """Where rows differ by more than their intervals; any overlap is noted."""
+    for kind, (code, severity) in _FINDINGS.items():
+        own = [(stress, suspect) for stress, suspect in found if stress.kind == kind and suspect]
+        clear = [stress for stress, suspect in own if _stands_out(suspect, stress.rows, sign)]
+        if told := clear or [stress for stress, _ in own if kind == "overlap"]:
             message = " ".join(one.sentence for one in told[:3])
-            yield Finding(code, severity, message, {"tasks": [one.task for one in told]})
+            tasks = [one.task for one in told]
+            yield Finding(code, severity if clear else "note", message, {"tasks": tasks})
 
 
-def _differs(stress: Stress, sign: float) -> bool:
-    spans = {
-        row.label: sorted(sign * end for end in row.interval) for row in stress.rows if row.interval
-    }
-    better = {"perturbation": [UNCHANGED], "overlap": [SEEN], "segment": list(spans)}[stress.kind]
-    lows = [spans[label][0] for label in better if label in spans]
-    return bool(lows) and max(lows) > min(high for _, high in spans.values())
+def _stands_out(suspect: Sequence[StressRow], rows: Sequence[StressRow], sign: float) -> bool:
+    """Whether one of `suspect` is better, at its worst, than one of `rows` at its best."""
+    lows = [min(sign * end for end in row.interval) for row in suspect if row.interval]
+    highs = [max(sign * end for end in row.interval) for row in rows if row.interval]
+    return bool(lows) and max(lows) > min(highs)

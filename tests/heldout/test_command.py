@@ -50,6 +50,17 @@ def test_tables_are_added_replaced_kept_and_removed(cli, write, claim, tmp_path)
     assert cli("heldout", claim, "--remove", "b.csv", "--json").json["heldout"] is None
 
 
+def test_a_file_name_gets_a_number_unless_it_was_chosen_as_the_label(cli, write, claim, tmp_path):
+    def attach(folder, score, *flags):
+        (tmp_path / folder).mkdir()
+        scores = write(f"{folder}/new.csv", ["model", "accuracy"], ["nearest", score])
+        return cli("heldout", claim, "--scores", scores, *flags, "--json").json["heldout"]
+
+    attach("a", 0.9)
+    assert attach("b", 0.8)["tasks"] == ["new.csv", "new.csv 2"]
+    assert attach("c", 0.6, "--label", "new.csv")["score"] == pytest.approx(0.7)
+
+
 def test_a_refused_table_is_not_stored(cli, write, claim, tmp_path):
     strangers = write("other.csv", ["model", "accuracy"], ["lab/knn", 0.9], ["lab/lr", 0.8])
     for flags, cause in [

@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from scipy.stats import binomtest
 
 from bestofk.audits.claim.assemble import audit_case
 from bestofk.audits.heldout.eligibility import require_held_out
@@ -9,6 +10,7 @@ from bestofk.audits.heldout.matching import match_names
 from bestofk.audits.result import Audit
 from bestofk.audits.table.panel import build_panel
 from bestofk.data.errors import InputError
+from bestofk.data.records import Task
 from tests.heldout.cases import case_of, codes, item_results, table_results, with_table
 
 OLD = {"new": [0.90], "rival": [0.86], "third": [0.85], "base": [0.84]}
@@ -158,7 +160,7 @@ def test_tasks_and_families_that_chose_the_winner_are_refused(task, picked, refu
         tasks={name: {"family": "own"} for name in ("own_a", "own_b")},
     )
     attempts = (
-        lambda: require_held_out(build_panel(old, case.claim), [task]),
+        lambda: require_held_out(build_panel(old, case.claim), [Task(task)]),
         lambda: audit_case(with_table(case, table_results([task], SHARED_DROP))),
     )
     for attempt in attempts:
@@ -187,3 +189,30 @@ def test_there_is_no_gap_between_top_5_and_top_1(metric, gap):
     selection = table_results(["old"], OLD, n=500, metric="top5")
     held = table_results(["fresh"], SHARED_DROP, n=500, metric=metric)
     assert audit_case(case_of(selection, held)).heldout.gap == gap
+
+
+def test_a_segment_of_clustered_items_is_only_as_sure_as_its_clusters():
+    # Twenty passages of ten questions, each answered wholly right or wholly wrong.
+    right = np.repeat([1] * 8 + [0] * 2 + [1] * 5 + [0] * 5, 10)
+    segments = {"segment": ("easy",) * 100 + ("hard",) * 100}
+    case = case_of(table_results(["old"], OLD, n=500))
+
+    def audit(clusters):
+        items = item_results("fresh", {"new": right}, groups=segments, clusters=clusters)
+        return audit_case(with_table(case, items))
+
+    apart, together = audit(None), audit(tuple(str(item // 10) for item in range(200)))
+    assert apart.stress[0].rows[0].interval == pytest.approx(binomtest(80, 100).proportion_ci())
+    passages = binomtest(8, 10).proportion_ci()
+    assert together.stress[0].rows[0].interval == pytest.approx(passages, abs=0.03)
+    assert "uneven_segments" in codes(apart) - codes(together)
+    # A segment that is one cluster has only its items to go by.
+    assert audit(segments["segment"]).stress == apart.stress
+
+
+def test_a_copy_labelled_unchanged_does_not_take_the_originals_place():
+    case = case_of(table_results(["old"], OLD, n=500, proportion=True))
+    copy = table_results(["old"], {"new": [0.5]}, n=500, proportion=True)
+    audit = audit_case(with_table(case, copy, "perturbed", "unchanged"))
+    assert [row.score for row in audit.stress[0].rows] == [0.9, 0.5]
+    assert "perturbation_drop" in codes(audit)
