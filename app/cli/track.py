@@ -43,13 +43,16 @@ def register(app: typer.Typer) -> None:
     app.add_typer(group, name="track", help="Track a leaderboard, and audit each of its records.")
 
 
-def _report(outcome: "BoardReading", as_json: bool) -> None:
+def _report(outcome: "BoardReading", as_json: bool, *, alone: bool = True) -> None:
+    """The JSON of one that is not `alone` is part of a list."""
     for warning in outcome.warnings:
         warn(warning)
     if outcome.problem:
         warn(outcome.lines[0], prefix="Error")
     elif not as_json:
         say("\n  ".join(outcome.lines))
+    elif alone:
+        print_json(outcome)
 
 
 def add(
@@ -73,8 +76,6 @@ def add(
     with progress_bar() as progress:
         outcome = add_board(open_workspace(), board, progress)
     _report(outcome, as_json)
-    if as_json:
-        print_json(outcome)
 
 
 def update(
@@ -93,7 +94,7 @@ def update(
         with progress_bar() as progress:
             outcomes.append(update_board(workspace, board, progress))
         if not (quiet and outcomes[-1].status == "unchanged"):
-            _report(outcomes[-1], as_json)
+            _report(outcomes[-1], as_json, alone=False)
     if as_json:
         print_json(outcomes)
     elif not (outcomes or quiet):
@@ -125,8 +126,6 @@ def revise(
     with progress_bar() as progress:
         outcome = revise_board(open_workspace(), name, given, progress)
     _report(outcome, as_json)
-    if as_json:
-        print_json(outcome)
 
 
 def show(name: NameArgument, as_json: JsonFlag = False) -> None:

@@ -2,7 +2,7 @@
 
 import bisect
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import pairwise
 
@@ -17,7 +17,7 @@ from bestofk.audits.tracking.records import (
     lead_case,
 )
 from bestofk.audits.tracking.result import BoardEntry, History, Record, Update
-from bestofk.audits.tracking.standings import Standings
+from bestofk.audits.tracking.standings import Standings, compare_standings
 from bestofk.audits.tracking.timeline import (
     Moment,
     Posting,
@@ -35,8 +35,17 @@ class Replay:
     """`by_snapshot` holds the board's `needed_snapshots`, by number."""
 
     board: Board
-    snapshots: Sequence[Snapshot]
-    by_snapshot: Mapping[int, Standings]
+    snapshots: Sequence[Snapshot] = ()
+    by_snapshot: Mapping[int, Standings] = field(default_factory=dict)
+
+    def with_reading(self, standings: Standings, taken_at: str, dataset: str = "") -> "Replay":
+        """With one more snapshot, or this very replay if nothing has changed."""
+        last = len(self.snapshots)
+        changes = compare_standings(self.by_snapshot.get(last), standings)
+        if not changes:
+            return self
+        snapshots = [*self.snapshots, Snapshot(last + 1, taken_at, dataset, changes)]
+        return Replay(self.board, snapshots, {**self.by_snapshot, last + 1: standings})
 
     @cached_property
     def postings(self) -> list[Posting]:
@@ -89,10 +98,7 @@ def audit_history(replay: Replay, progress: Progress = no_progress) -> History:
 
 
 def _entry(posting: Posting) -> BoardEntry:
-    entry = BoardEntry(posting.date, posting.name, posting.score, "listed")
-    if posting.withdrawn:
-        return replace(entry, state="withdrawn")
-    return replace(entry, state="changed") if posting.superseded else entry
+    return BoardEntry(posting.date, posting.name, posting.score, posting.state)
 
 
 def _update(snapshot: Snapshot) -> Update:
@@ -124,7 +130,7 @@ def _record(replay: Replay, place: int, audit: Audit) -> Record:
         score=leader.score or 0.0,
         k=lead.k,
         verdict=audit.verdict,
-        replaced=_named(lead.replaced, leader) if lead.replaced else None,
+        replaced=_named(lead.replaced, leader),
         against=opponent.name if opponent else None,
         margin=audit.margin,
         p_value=audit.p_value,
@@ -132,16 +138,16 @@ def _record(replay: Replay, place: int, audit: Audit) -> Record:
         ceiling=audit.budget.ceiling,
         inflation=audit.inflation,
         interval=audit.interval,
-        beats=_named(beaten, leader) if beaten else None,
+        beats=_named(beaten, leader),
         tied_with=tuple(dict.fromkeys(tied)),
-        state=_entry(leader).state,
+        state=leader.state,
         sentence=audit.wording.sentence,
-        inherited_from=_named(lead.inherited_from, leader) if lead.inherited_from else None,
+        inherited_from=_named(lead.inherited_from, leader),
     )
 
 
-def _named(posting: Posting, leader: Posting) -> BoardEntry:
-    return replace(_entry(posting), candidate=label(posting, leader))
+def _named(posting: Posting | None, leader: Posting) -> BoardEntry | None:
+    return replace(_entry(posting), candidate=label(posting, leader)) if posting else None
 
 
 def _clearly_beaten(replay: Replay, place: int, audit: Audit) -> Posting | None:

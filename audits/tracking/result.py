@@ -7,6 +7,8 @@ from bestofk.audits.result import Audit, Verdict
 from bestofk.data.boards import Change
 from bestofk.data.serial import Serial
 
+EntryState = Literal["listed", "withdrawn", "changed"]
+
 
 @dataclass(frozen=True)
 class BoardEntry(Serial):
@@ -15,7 +17,7 @@ class BoardEntry(Serial):
     date: str
     candidate: str
     score: float | None
-    state: Literal["listed", "withdrawn", "changed"]
+    state: EntryState
 
 
 @dataclass(frozen=True)
@@ -43,7 +45,7 @@ class Record(Serial):
     interval: tuple[float, float] | None
     beats: BoardEntry | None
     tied_with: tuple[str, ...]
-    state: Literal["listed", "withdrawn", "changed"]
+    state: EntryState
     sentence: str
     inherited_from: BoardEntry | None = None
 

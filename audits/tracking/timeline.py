@@ -1,5 +1,6 @@
 """Every score that a board has shown, in the order of its dates."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -7,8 +8,7 @@ from functools import cached_property
 from heapq import heappop, heappush
 from itertools import pairwise
 
-import numpy as np
-
+from bestofk.audits.tracking.result import EntryState
 from bestofk.audits.tracking.standings import Standings
 from bestofk.data.boards import Change, Snapshot
 
@@ -36,11 +36,15 @@ class Posting:
     def date(self) -> str:
         return self.moment[0]
 
+    @property
+    def state(self) -> EntryState:
+        return "withdrawn" if self.withdrawn else "changed" if self.superseded else "listed"
+
     @cached_property
     def merit(self) -> float:
         """The score, turned so that higher is better."""
         if self.score is None:
-            return -np.inf
+            return -math.inf
         return -self.score if self.standings.lower_is_better else self.score
 
     def is_latest(self, moment: Moment) -> bool:

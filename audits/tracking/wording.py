@@ -32,7 +32,8 @@ def _headline(history: History) -> str:
 
 def _details(history: History) -> Iterator[str]:
     standing, records = history.standing, history.records
-    gone = len({one.candidate for one in history.entries} - _listed(history))
+    listed = {one.candidate for one in history.entries if one.state == "listed"}
+    gone = len({one.candidate for one in history.entries} - listed)
     held = [record for record in records if record.verdict == "holds"]
     entries = "1 entry" if history.k == 1 else f"{history.k:,} entries"
     text = f"{entries}{f' ({gone:,} withdrawn)' if gone else ''} set "
@@ -62,10 +63,6 @@ def _details(history: History) -> Iterator[str]:
             f"The latest record does clearly beat {beaten.candidate} "
             f"({score_text(standing, beaten.score)}, {beaten.date})."
         )
-
-
-def _listed(history: History) -> set[str]:
-    return {one.candidate for one in history.entries if one.state == "listed"}
 
 
 def verdict_text(record: Record) -> str:

@@ -6,12 +6,12 @@ from datetime import date, timedelta
 import numpy as np
 from scipy.special import ndtri
 
-from bestofk.audits.claim.assemble import audit_case
+from bestofk.audits.claim.assemble import judge_case
 from bestofk.audits.tracking.dates import ENTERED
 from bestofk.audits.tracking.history import Replay
 from bestofk.audits.tracking.records import lead_case
-from bestofk.audits.tracking.standings import compare_standings, read_standings
-from bestofk.data.boards import Board, Snapshot
+from bestofk.audits.tracking.standings import read_standings
+from bestofk.data.boards import Board
 from bestofk.data.claims import Table
 from bestofk.data.records import Candidate, ItemScores, Results, Score, Task
 
@@ -52,13 +52,11 @@ def replay_of(setting, accuracies, generator):
         ),
         items=(ItemScores("task", "accuracy", names, items, answers),) * setting.items,
     )
-    standings = read_standings(results, BOARD)
-    snapshot = Snapshot(1, "2030-01-01T00:00:00+00:00", "", compare_standings(None, standings))
-    return Replay(BOARD, [snapshot], {1: standings})
+    return Replay(BOARD).with_reading(read_standings(results, BOARD), "2030-01-01T00:00:00+00:00")
 
 
 def holds(lead):
-    return audit_case(lead_case(BOARD, lead)).verdict == "holds"
+    return judge_case(lead_case(BOARD, lead)).verdict == "holds"
 
 
 def false_records(setting, wanted, seed):

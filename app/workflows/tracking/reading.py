@@ -1,6 +1,5 @@
 """Reading a board's source and its file of dates."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -33,21 +32,6 @@ def read_board(board: Board, progress: Progress) -> tuple[Results, list[str]]:
 
 
 def _dates(grid: Grid, names: set[str]) -> dict[str, str]:
-    dates: dict[str, str] = {}
-    rows = list(_named_dates(grid, names))
-    column = read_dates([text for *_, text in rows])
-    for (row, name, _), date in zip(rows, column.iso, strict=True):
-        if not date and column.problem:
-            raise InputError(
-                f"{grid.place(row)}: {column.problem}",
-                field="dates",
-            )
-        if date and dates.setdefault(name, date) != date:
-            raise InputError(f"{grid.place(row)}: {name!r} has two dates.", field="dates")
-    return dates
-
-
-def _named_dates(grid: Grid, names: set[str]) -> Iterator[tuple[int, str, str]]:
     """Names are in the column that holds most entries; a file of two columns needs no header."""
     header = list(grid.rows[0])
     rows = [[cell.strip() for cell in row] + [""] * len(header) for row in grid.rows]
@@ -61,6 +45,11 @@ def _named_dates(grid: Grid, names: set[str]) -> Iterator[tuple[int, str, str]]:
     if titled is None and len(header) != 2:
         raise InputError(f"{grid.origin}: no column is named 'date'.", field="dates")
     date_at = 1 - name_at if titled is None else header.index(titled)
-    for number, row in enumerate(rows):
-        if row[name_at] in names and row[date_at]:
-            yield number, row[name_at], row[date_at]
+    dated = {at: row for at, row in enumerate(rows) if row[name_at] in names and row[date_at]}
+    read, dates = read_dates([row[date_at] for row in dated.values()]), dict[str, str]()
+    for (at, row), date in zip(dated.items(), read.iso, strict=True):
+        if not date and read.problem:
+            raise InputError(f"{grid.place(at)}: {read.problem}", field="dates")
+        if date and dates.setdefault(row[name_at], date) != date:
+            raise InputError(f"{grid.place(at)}: {row[name_at]!r} has two dates.", field="dates")
+    return dates

@@ -1,7 +1,7 @@
 """Adding a board and taking its snapshots. Each is stored with its history, or not at all."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any, Literal
@@ -12,9 +12,9 @@ from bestofk.audits.result import METHOD_VERSION
 from bestofk.audits.tracking.history import Replay, audit_history
 from bestofk.audits.tracking.identity import with_known_names
 from bestofk.audits.tracking.result import History, Record
-from bestofk.audits.tracking.standings import compare_standings, read_standings
+from bestofk.audits.tracking.standings import read_standings
 from bestofk.audits.tracking.wording import update_lines
-from bestofk.data.boards import Board, Change, Snapshot
+from bestofk.data.boards import Board, Change
 from bestofk.data.claims import Noise, parse_claim
 from bestofk.data.clock import now
 from bestofk.data.digest import results_digest
@@ -22,7 +22,7 @@ from bestofk.data.errors import InputError, StoreError
 from bestofk.data.files import without_home
 from bestofk.data.options import ReadOptions
 from bestofk.data.progress import Progress, no_progress
-from bestofk.data.records import Results
+from bestofk.data.records import Guess, Results
 from bestofk.data.store import Connection, Workspace
 from bestofk.data.store import boards as store
 from bestofk.data.store.datasets import save_results
@@ -106,21 +106,28 @@ def add_board(workspace: Workspace, board: Board, progress: Progress = no_progre
         update={"tasks": standings.tasks, "metric": standings.metric}
     )
     board = board.model_copy(update={"fitness": fitness})
-    snapshot = Snapshot(1, now(), results_digest(results), compare_standings(None, standings))
-    history = audit_history(Replay(board, [snapshot], {1: standings}), progress)
+    replay = Replay(board).with_reading(standings, now(), results_digest(results))
+    history = audit_history(replay, progress)
     with workspace.transaction() as db:
         _require_untracked(db, board.name)
         store.add_board(db, board)
-        save_results(db, results)
-        store.add_snapshot(db, board.name, snapshot)
+        _save_reading(db, replay, results, warnings, is_new=True)
         store.save_history(db, board.name, history.to_dict(), METHOD_VERSION)
-        store.note_reading(db, board.name, [*warnings, *_guesses(results, close_calls=True)])
-    return _updated(history, (), [*warnings, *_guesses(results)])
+    return _updated(history, (), [*warnings, *_guesses(results.guesses)])
 
 
-def _guesses(results: Results, close_calls: bool = False) -> list[str]:
-    chosen = (one for one in results.guesses if one.close_call or not close_calls)
-    return [one.message + (f" ({one.flag})" if one.flag else "") for one in chosen]
+def _save_reading(
+    db: Connection, replay: Replay, results: Results, warnings: Sequence[str], is_new: bool
+) -> None:
+    close_calls = _guesses(one for one in results.guesses if one.close_call)
+    store.note_reading(db, replay.board.name, [*warnings, *close_calls])
+    if is_new:
+        save_results(db, results)
+        store.add_snapshot(db, replay.board.name, replay.snapshots[-1])
+
+
+def _guesses(guesses: Iterable[Guess]) -> list[str]:
+    return [one.message + (f" ({one.flag})" if one.flag else "") for one in guesses]
 
 
 def _require_untracked(db: Connection, name: str) -> None:
@@ -134,19 +141,16 @@ def _require_untracked(db: Connection, name: str) -> None:
 
 def update_board(workspace: Workspace, name: str, progress: Progress = no_progress) -> BoardReading:
     """Read the board again. A source that cannot be read leaves the history as it was."""
-    while True:
-        before = load_replay(workspace, name)
-        try:
-            outcome = _update(workspace, before, before.board, progress)
-        except StoreError:
-            raise
-        except InputError as error:
-            with workspace.transaction() as db:
-                store.note_failure(db, name, str(error))
-            line = f"{name}: the update failed, and the history is kept. {error}"
-            return BoardReading(name, "failed", (line,), problem=str(error))
-        if outcome is not None:
-            return outcome
+    before = load_replay(workspace, name)
+    try:
+        return _update(workspace, before, None, progress)
+    except StoreError:
+        raise
+    except InputError as error:
+        with workspace.transaction() as db:
+            store.note_failure(db, name, str(error))
+        line = f"{name}: the update failed, and the history is kept. {error}"
+        return BoardReading(name, "failed", (line,), problem=str(error))
 
 
 def revise_board(
@@ -156,12 +160,7 @@ def revise_board(
 
     Only new dates have the board read again. If that fails, nothing changes.
     """
-    while True:
-        before = load_replay(workspace, name)
-        board = _revised(before.board, changes)
-        outcome = _update(workspace, before, board, progress, board.dates != before.board.dates)
-        if outcome is not None:
-            return outcome
+    return _update(workspace, load_replay(workspace, name), changes, progress)
 
 
 def _revised(board: Board, changes: Mapping[str, Any]) -> Board:
@@ -179,36 +178,29 @@ def _revised(board: Board, changes: Mapping[str, Any]) -> Board:
 
 
 def _update(
-    workspace: Workspace, before: Replay, board: Board, progress: Progress, read: bool = True
-) -> BoardReading | None:
-    """`board` has the settings to keep. None if another update got in first."""
-    last, snapshots = before.snapshots[-1].number, list(before.snapshots)
-    as_before = board == before.board
-    by_snapshot = (before if as_before else load_replay(workspace, board.name, board)).by_snapshot
-    results, warnings = read_board(board, progress) if read else (None, [])
+    workspace: Workspace, before: Replay, changes: Mapping[str, Any] | None, progress: Progress
+) -> BoardReading:
+    """With `changes` to the settings, or else with a new reading. Nothing is locked meanwhile."""
+    board = before.board if changes is None else _revised(before.board, changes)
+    after = before if board == before.board else load_replay(workspace, board.name, board)
+    must_read = changes is None or board.dates != before.board.dates
+    results, warnings = read_board(board, progress) if must_read else (None, [])
     if results is not None:
-        results = with_known_names(results, by_snapshot[last].results)
-        standings = read_standings(results, board)
-        if changes := compare_standings(by_snapshot[last], standings):
-            snapshots.append(Snapshot(last + 1, now(), results_digest(results), changes))
-            by_snapshot = {**by_snapshot, last + 1: standings}
-    changed = snapshots != before.snapshots
-    history, known = None, tuple[Record, ...]()
-    if changed or not as_before:
-        known = open_board(workspace, board.name, progress).history.records
-        history = audit_history(Replay(board, snapshots, by_snapshot), progress)
+        results = with_known_names(results, after.by_snapshot[len(after.snapshots)].results)
+        after = after.with_reading(read_standings(results, board), now(), results_digest(results))
+    is_new = after.snapshots != before.snapshots
+    known = open_board(workspace, board.name, progress).history.records if is_new else ()
+    history = None if after is before else audit_history(after, progress)
     with workspace.transaction() as db:
-        if not is_current(db, before):
-            return None
-        if results is not None:
-            store.note_reading(db, board.name, [*warnings, *_guesses(results, close_calls=True)])
-            if changed:
-                save_results(db, results)
-                store.add_snapshot(db, board.name, snapshots[-1])
-        if history is not None:
+        if (current := is_current(db, before)) and results is not None:
+            _save_reading(db, after, results, warnings, is_new)
+        if current and history is not None:
             store.save_settings(db, board)
             store.save_history(db, board.name, history.to_dict(), METHOD_VERSION)
-    if history is not None and changed:
+    if not current:
+        # Another update got in first.
+        return _update(workspace, load_replay(workspace, board.name), changes, progress)
+    if history is not None and is_new:
         return _updated(history, known, warnings)
     lines = (history.headline, *history.details) if history else (f"{board.name}: unchanged.",)
     return BoardReading(board.name, "unchanged", lines)
