@@ -8,9 +8,8 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
-from bestofk.app.runners.jobs import plan_job
 from bestofk.app.workflows.rescoring.checkpoints import open_checkpoints
-from bestofk.app.workflows.rescoring.execution import finish_jobs
+from bestofk.app.workflows.rescoring.execution import score_all
 from bestofk.app.workflows.rescoring.request import Listener, ScoringRequest
 from bestofk.app.workflows.rescoring.tasks import open_tasks
 from bestofk.data.store import Workspace
@@ -35,8 +34,8 @@ def compare(workspace, model, limit=None):
         request = ScoringRequest((str(shared(f"tasks/{name}.jsonl")),), limit=limit or wanted["n"])
         (task,) = open_tasks(request)
         assert task.source.sha256 == wanted["file_sha256"]
-        job = plan_job(model, checkpoint, task, request.options)
-        outcome = finish_jobs(workspace, {model: [job]}, request, Listener())[job.id]
+        (column,) = score_all(workspace, {model: checkpoint}, [task], request, Listener())
+        _, outcome = column[model]
         answers = zip(outcome.scores["acc"], wanted["correct"][:limit], strict=True)
         agreement.items += len(outcome.items)
         agreement.other_answers += sum(ours != int(theirs) for ours, theirs in answers)

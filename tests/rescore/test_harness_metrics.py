@@ -25,6 +25,6 @@ def test_a_metric_that_applies_to_some_items_is_kept_with_their_mean(workspace):
     job = Job(None, TaskData("t", Source("t", "0", 0, ""), "t", HarnessTask("t"), items), {})
     with workspace.transaction() as db:
         save_outcome(db, job, Outcome(items, scores, {}))
-        results = results_of({"model": [job]}, load_outcomes(db, [job.id]), "acc_amb")
+        results = results_of([{"model": (job, load_outcomes(db, [job.id])[job.id])}], "acc_amb")
     assert [(one.value, one.n) for one in results.scores] == [(2 / 3, 3)]
     assert (results.tasks[0].n, results.tasks[0].proportion) == (3, True)

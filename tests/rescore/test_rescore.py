@@ -97,7 +97,9 @@ def test_tasks_that_chose_the_winner_are_refused_before_any_work(bench, cli):
 
 def test_others_stay_and_uneven_items_are_flagged_until_mended(trial, cli, workspace):
     cli(*trial.rescore("--tasks", "alpha.txt", "--all", "--limit", 10))
-    uneven = cli(*trial.rescore("--tasks", "alpha.txt")).json
+    outcome = cli(*trial.rescore("--tasks", "alpha.txt"))
+    uneven = outcome.json
+    assert "Note: Not every candidate was scored on the same items" in outcome.err
     sizes = {name: len(row) for (_, name), row in item_scores(workspace, "trial").items()}
     assert sizes == {"good": 40, "fair": 40, "poor": 10}
     assert any("same items" in finding["message"] for finding in uneven["findings"])

@@ -1,41 +1,38 @@
 """Fresh scores into a claim's tables: the re-scored candidates' are replaced, the others' stay."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from typing import Any
 
 from bestofk.audits.heldout.matching import keep_tasks, match_names
 from bestofk.audits.table.panel import scale_factor
-from bestofk.data.claims import Case, Table
+from bestofk.data.claims import Case, Table, TableRole
 from bestofk.data.merge import keep_candidates, rename_candidates
 from bestofk.data.names import fold
 from bestofk.data.records import UNNAMED_METRIC, ItemScores, Results, Scale, Task
 from bestofk.data.vocabulary.resolver import scale_of
 
 _ACCURACY = {"acc", "accuracy", "top1", "correct"}
-_UNEVEN = "Not every candidate was scored on the same items of"
 
 
-def with_heldout(case: Case, fresh: Results) -> Case:
-    """`fresh` has one task. It joins the held-out table that has it, or gets one of its own."""
+def with_scores(case: Case, label: str | None, fresh: Results, note: Callable[[str], None]) -> Case:
+    """`fresh` has one task: held out, or else changed as `label` says.
+
+    It joins the table that has its column, or gets one of its own. All tasks under one
+    perturbation share its table.
+    """
     (task,) = fresh.tasks
+    role: TableRole = "heldout" if label is None else "perturbed"
     for position, (table, old) in enumerate(zip(case.claim.tables, case.results, strict=True)):
-        if table.role == "heldout" and _same_column(old, task):
-            return _merged_into(case, position, fresh)
-    label = f"re-scored {task.name}"
-    return case.attach(Table(source=label, role="heldout", label=label, attached=True), fresh)
-
-
-def with_perturbed(case: Case, label: str, fresh: Results) -> Case:
-    """`fresh` has one task. All tasks under one perturbation share its table."""
-    for position, (table, old) in enumerate(zip(case.claim.tables, case.results, strict=True)):
-        if (table.role, table.label) == ("perturbed", label):
-            is_new_task = all(fold(one.name) != fold(fresh.tasks[0].name) for one in old.tasks)
-            if is_new_task or _same_column(old, fresh.tasks[0]):
-                return _merged_into(case, position, fresh)
-    return case.attach(Table(source=label, role="perturbed", label=label, attached=True), fresh)
-
-
-def uneven_notes(case: Case) -> list[str]:
-    return [text for one in case.results for text in one.warnings if text.startswith(_UNEVEN)]
+        is_kin = table.role == role and label in (None, table.label)
+        lacks_task = all(fold(one.name) != fold(task.name) for one in old.tasks)
+        if is_kin and (_same_column(old, task) or (role == "perturbed" and lacks_task)):
+            tables, results = list(case.claim.tables), list(case.results)
+            tables[position] = table.model_copy(update={"n": None})
+            results[position] = _merge(_with_own_n(old, table.n), fresh, table, note)
+            return Case(case.claim.model_copy(update={"tables": tuple(tables)}), tuple(results))
+    label = label or f"re-scored {task.name}"
+    return case.attach(Table(source=label, role=role, label=label, attached=True), fresh)
 
 
 def _metric_key(metric: str) -> str:
@@ -50,22 +47,15 @@ def _same_column(old: Results, task: Task) -> Task | None:
     return next(iter(alike or unnamed), None)
 
 
-def _merged_into(case: Case, position: int, fresh: Results) -> Case:
-    table, old = case.claim.tables[position], case.results[position]
-    if table.n is not None:
-        # The table's one n may not hold for the fresh scores.
-        old = replace(
-            old,
-            tasks=tuple(replace(task, n=table.n, n_basis="reported") for task in old.tasks),
-            scores=tuple(replace(score, n=table.n) for score in old.scores),
-        )
-    tables, results = list(case.claim.tables), list(case.results)
-    tables[position] = table.model_copy(update={"n": None})
-    results[position] = _merge(old, fresh, table)
-    return Case(case.claim.model_copy(update={"tables": tuple(tables)}), tuple(results))
+def _with_own_n(old: Results, n: int | None) -> Results:
+    """A table's one n moves to its cells, since it may not hold for the fresh scores."""
+    if n is None:
+        return old
+    tasks = tuple(replace(task, n=n, n_basis="reported") for task in old.tasks)
+    return replace(old, tasks=tasks, scores=tuple(replace(score, n=n) for score in old.scores))
 
 
-def _merge(old: Results, fresh: Results, table: Table) -> Results:
+def _merge(old: Results, fresh: Results, table: Table, note: Callable[[str], None]) -> Results:
     spellings = match_names(*([one.name for one in part.candidates] for part in (old, fresh)))
     old = rename_candidates(old, spellings)
     column = _same_column(old, fresh.tasks[0])
@@ -78,8 +68,15 @@ def _merge(old: Results, fresh: Results, table: Table) -> Results:
     if not (rest.scores or stay.scores):
         return replace(fresh, format=old.format)
     blocks = [_labelled_like(one, block) for one in stay.items]
-    note = _uneven_note(task)
-    warnings = [text for text in old.warnings if text != note]
+    uneven = (
+        f"Not every candidate was scored on the same items of {task.name!r}, so the field's gap "
+        "and the ranks compare unlike scores. Re-score with --all and one --limit, or none."
+    )
+    # An earlier merge may have left the same warning, which this one settles afresh.
+    warnings = [text for text in old.warnings if text != uneven]
+    if _other_items(stay, column, block):
+        warnings.append(uneven)
+        note(uneven)
     return replace(
         old,
         candidates=(*(one for one in old.candidates if one.name in others), *fresh.candidates),
@@ -87,7 +84,7 @@ def _merge(old: Results, fresh: Results, table: Table) -> Results:
         scores=(*rest.scores, *stay.scores, *fresh.scores),
         items=(*rest.items, *blocks, block),
         sources=tuple({(s.origin, s.sha256): s for s in (*fresh.sources, *old.sources)}.values()),
-        warnings=(*warnings, note) if _other_items(stay, column, block) else tuple(warnings),
+        warnings=tuple(warnings),
     )
 
 
@@ -100,23 +97,17 @@ def _as_column(fresh: Results, column: Task, old: Results, table: Table) -> Resu
     factor = scale_factor(task.scale, scale) if scale else 1.0
     for earlier in keep_tasks(old, [column]).items:
         block = _labelled_like(block, earlier, keep_own=True)
-    renamed = replace(task, name=column.name, metric=column.metric, scale=scale)
+    key: dict[str, Any] = {"task": column.name, "metric": column.metric}
+    chance = task.chance and task.chance * factor
+    block = replace(block, **key, values=block.values * factor)
     return replace(
         fresh,
-        tasks=(replace(renamed, chance=task.chance and task.chance * factor),),
+        tasks=(replace(task, name=column.name, metric=column.metric, scale=scale, chance=chance),),
         scores=tuple(
-            replace(
-                one,
-                task=column.name,
-                metric=column.metric,
-                value=one.value * factor,
-                stderr=one.stderr and one.stderr * factor,
-            )
+            replace(one, **key, value=one.value * factor, stderr=one.stderr and one.stderr * factor)
             for one in fresh.scores
         ),
-        items=(
-            replace(block, task=column.name, metric=column.metric, values=block.values * factor),
-        ),
+        items=(block,),
     )
 
 
@@ -136,10 +127,3 @@ def _labelled_like(block: ItemScores, other: ItemScores, keep_own: bool = False)
 def _other_items(stay: Results, column: Task | None, block: ItemScores) -> bool:
     sizes = {score.n or (column and column.n) for score in stay.scores} - {None, len(block.items)}
     return bool(sizes) or any(set(one.items) != set(block.items) for one in stay.items)
-
-
-def _uneven_note(task: Task) -> str:
-    return (
-        f"{_UNEVEN} {task.name!r}, so the field's gap and the ranks compare unlike scores. "
-        "Re-score with --all and one --limit, or none."
-    )

@@ -3,7 +3,7 @@
 import logging
 import time
 import uuid
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import contextmanager
 from queue import Empty, SimpleQueue
 from typing import Any
@@ -20,7 +20,7 @@ _POLL_SECONDS = 1.0
 
 def on_cluster(
     address: str, work: Callable[..., Outcome | InputError], jobs: Sequence[Job], *arguments: object
-) -> Iterator[tuple[Job, Outcome | InputError]]:
+) -> Generator[tuple[Job, Outcome | InputError], None, None]:
     """Call `work(job, *arguments)` for each job, and yield the results as they come."""
     with _connected(address) as client:
         finished: SimpleQueue[Any] = SimpleQueue()

@@ -1,14 +1,15 @@
 """Running the jobs that have not been run, and storing each as it finishes."""
 
-from collections.abc import Generator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import closing
 from pathlib import Path
 
-from bestofk.app.runners.jobs import RunOptions, run_job
+from bestofk.app.runners.jobs import RunOptions, plan_job, run_job
 from bestofk.app.workflows.rescoring.checkpoints import path_to_load
 from bestofk.app.workflows.rescoring.cluster import on_cluster
 from bestofk.app.workflows.rescoring.request import Listener, ScoringRequest
-from bestofk.data.checkpoints import Job, Outcome
+from bestofk.app.workflows.rescoring.results import Finished
+from bestofk.data.checkpoints import Checkpoint, Job, Outcome, TaskData
 from bestofk.data.errors import InputError, MissingExtraError
 from bestofk.data.progress import Progress, no_progress
 from bestofk.data.store import Workspace
@@ -30,13 +31,18 @@ def attempt(
         return error
 
 
-def finish_jobs(
+def score_all(
     workspace: Workspace,
-    jobs: Mapping[str, Sequence[Job]],
+    checkpoints: Mapping[str, Checkpoint | None],
+    tasks: Sequence[TaskData],
     request: ScoringRequest,
     listener: Listener,
-) -> dict[str, Outcome]:
-    """The outcome of every candidate's jobs, by job id. Raises, at the end, if any job failed."""
+) -> list[Finished]:
+    """Every candidate on each task in turn. Raises, at the end, if any job failed."""
+    jobs = {
+        name: [plan_job(name, checkpoint, task, request.options) for task in tasks]
+        for name, checkpoint in checkpoints.items()
+    }
     owners = {job.id: (name, job) for name, its_jobs in jobs.items() for job in its_jobs}
     with workspace.transaction() as db:
         outcomes = store.load_outcomes(db, owners)
@@ -44,7 +50,13 @@ def finish_jobs(
     listener.note(f"Jobs: {len(pending):,} to run, {len(outcomes):,} already finished.")
     failures: dict[str, str] = {}
     listener.progress("Jobs", len(outcomes), len(owners))
-    with closing(_attempts(pending, request, workspace.cache, listener.progress)) as attempts:
+    options, cache = request.options, workspace.cache
+    attempts = (
+        on_cluster(request.scheduler, attempt, pending, options, cache)
+        if request.scheduler and pending
+        else ((job, attempt(job, options, cache, listener.progress)) for job in pending)
+    )
+    with closing(attempts):
         for job, outcome in attempts:
             if isinstance(outcome, InputError):
                 name = owners[job.id][0]
@@ -56,16 +68,10 @@ def finish_jobs(
             listener.progress("Jobs", len(outcomes), len(owners))
     if failures:
         raise _unfinished(list(failures.values()), len(outcomes), len(owners))
-    return outcomes
-
-
-def _attempts(
-    jobs: Sequence[Job], request: ScoringRequest, cache: Path, progress: Progress
-) -> Generator[tuple[Job, Outcome | InputError], None, None]:
-    if request.scheduler and jobs:
-        yield from on_cluster(request.scheduler, attempt, jobs, request.options, cache)
-    else:
-        yield from ((job, attempt(job, request.options, cache, progress)) for job in jobs)
+    return [
+        {name: (job, outcomes[job.id]) for name, job in zip(jobs, column, strict=True)}
+        for column in zip(*jobs.values(), strict=True)
+    ]
 
 
 def _unfinished(failures: list[str], finished: int, total: int) -> InputError:

@@ -3,17 +3,16 @@
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from bestofk.app.runners.jobs import plan_job
 from bestofk.app.workflows import claims
-from bestofk.app.workflows.rescoring import attaching, candidates
+from bestofk.app.workflows.rescoring import candidates
+from bestofk.app.workflows.rescoring.attaching import with_scores
 from bestofk.app.workflows.rescoring.checkpoints import open_checkpoints
-from bestofk.app.workflows.rescoring.execution import finish_jobs
+from bestofk.app.workflows.rescoring.execution import score_all
 from bestofk.app.workflows.rescoring.request import Listener, Probes, ScoringRequest
 from bestofk.app.workflows.rescoring.results import CHECKPOINT_HASH, results_of
 from bestofk.app.workflows.rescoring.tasks import (
     changed_copies,
     open_tasks,
-    read_training,
     with_overlap,
 )
 from bestofk.audits.heldout.eligibility import require_held_out
@@ -25,6 +24,7 @@ from bestofk.data.cases import bundled_claim_files
 from bestofk.data.checkpoints import Checkpoint, TaskData
 from bestofk.data.claims import Case
 from bestofk.data.errors import InputError, name_some
+from bestofk.data.records import Task
 from bestofk.data.store import Workspace
 
 
@@ -54,22 +54,13 @@ def rescore_claim(
         for_command = request.options.command is not None
         checkpoints = open_checkpoints(workspace, places, for_command, listener)
         _note_changed(panel, checkpoints, listener)
-    jobs = {
-        name: [plan_job(name, checkpoint, task, request.options) for _, task in labelled]
-        for name, checkpoint in checkpoints.items()
-    }
-    outcomes = finish_jobs(workspace, jobs, request, listener)
+    labels, tasks = zip(*labelled, strict=True)
+    columns = score_all(workspace, checkpoints, tasks, request, listener)
 
     def attach(case: Case) -> Case:
-        for position, (label, _) in enumerate(labelled):
-            column = {name: [its_jobs[position]] for name, its_jobs in jobs.items()}
-            fresh = results_of(column, outcomes, request.metric, panel.metric)
-            if label is None:
-                case = attaching.with_heldout(case, fresh)
-            else:
-                case = attaching.with_perturbed(case, label, fresh)
-        for text in attaching.uneven_notes(case):
-            listener.note(text)
+        for label, column in zip(labels, columns, strict=True):
+            fresh = results_of([column], request.metric, panel.metric)
+            case = with_scores(case, label, fresh, listener.note)
         return case
 
     return claims.update_case(workspace, claim_id, attach)
@@ -80,7 +71,7 @@ def _labelled_tasks(
 ) -> list[tuple[str | None, TaskData]]:
     """The held-out tasks with no label, then their changed copies with the change's."""
     tasks = open_tasks(request, shipped)
-    require_held_out(panel, [task.name for task in tasks])
+    require_held_out(panel, [Task(task.name) for task in tasks])
     selection = {source.sha256 for source in panel.results.sources}
     if used := [task.source.origin for task in tasks if task.source.sha256 in selection]:
         raise InputError(
@@ -89,8 +80,7 @@ def _labelled_tasks(
         )
     copies = changed_copies(tasks, request, probes, shipped)
     if probes.train is not None:
-        training = read_training(probes.train, shipped)
-        tasks = [with_overlap(task, training) for task in tasks]
+        tasks = with_overlap(tasks, probes.train, shipped)
     return [
         *((None, task) for task in tasks),
         *((label, copy) for label, its_copies in copies.items() for copy in its_copies),

@@ -29,13 +29,9 @@ class Probes:
     train: str | None = None
 
 
-def _say_nothing(text: str) -> None:
-    """The default: drop the note."""
-
-
 @dataclass(frozen=True)
 class Listener:
     """Takes progress and notes as they arise, since a run can last hours."""
 
     progress: Progress = no_progress
-    note: Callable[[str], None] = _say_nothing
+    note: Callable[[str], None] = lambda text: None

@@ -9,48 +9,36 @@ from bestofk.data.checkpoints import HarnessTask, Job, Outcome, TaskData
 from bestofk.data.errors import InputError, name_some
 from bestofk.data.names import find_name
 from bestofk.data.observations import item_scores, scores_of_items, task_of_items
-from bestofk.data.records import (
-    UNNAMED_METRIC,
-    Candidate,
-    Floats,
-    ItemScores,
-    Results,
-    Task,
-)
+from bestofk.data.records import UNNAMED_METRIC, Candidate, Floats, ItemScores, Results, Task
 from bestofk.data.vocabulary.benchmarks import family_of
 from bestofk.data.vocabulary.metrics import metric_kind
 
 FORMAT = "checkpoints"
 CHECKPOINT_HASH = "checkpoint_sha256"
 
+# The jobs of one task with their outcomes, by candidate.
+Finished = Mapping[str, tuple[Job, Outcome]]
+
 
 def results_of(
-    jobs: Mapping[str, Sequence[Job]],
-    outcomes: Mapping[str, Outcome],
-    metric: str | None,
-    preferred: str | None = None,
+    columns: Sequence[Finished], metric: str | None, preferred: str | None = None
 ) -> Results:
-    """Each candidate has one job a task, in the same order.
-
-    `metric` is the user's choice; `preferred` is the claim's, used where a task offers it.
-    """
+    """`metric` is the user's choice; `preferred` is the claim's, used where a task offers it."""
     tasks, blocks = [], []
-    for column in zip(*jobs.values(), strict=True):
-        data, found = column[0].task, [outcomes[job.id] for job in column]
-        name = _choose_metric(list(found[0].scores), metric, preferred)
-        block = _matrix(data, dict(zip(jobs, found, strict=True)), name)
+    for column in columns:
+        job, outcome = next(iter(column.values()))
+        name = _choose_metric(list(outcome.scores), metric, preferred)
+        block = _matrix(job.task, column, name)
         if name == UNNAMED_METRIC:
             name = metric or _command_metric(block.values, preferred)
-        blocks.append(block := replace(block, metric=name, groups=data.groups))
-        tasks.append(_task(data, block))
-    every_job = [job for its_jobs in jobs.values() for job in its_jobs]
+        blocks.append(block := replace(block, metric=name, groups=job.task.groups))
+        tasks.append(_task(job.task, block))
+    every_job = [job for column in columns for job, _ in column.values()]
     sources = [job.task.source for job in every_job]
     sources += [job.checkpoint.source for job in every_job if job.checkpoint]
     return Results(
         FORMAT,
-        candidates=tuple(
-            _candidate(name, its[0], outcomes[its[0].id]) for name, its in jobs.items()
-        ),
+        candidates=tuple(_candidate(name, *done) for name, done in columns[0].items()),
         tasks=tuple(tasks),
         scores=tuple(score for block in blocks for score in scores_of_items([block])),
         items=tuple(blocks),
@@ -70,20 +58,16 @@ def _choose_metric(offered: Sequence[str], metric: str | None, preferred: str | 
 
 def _command_metric(values: Floats, preferred: str | None) -> str:
     """A command's scores have no name. Other than 0 and 1, they are taken for the claim's own."""
-    if _is_right_or_wrong(values):
+    if np.isin(values[~np.isnan(values)], (0, 1)).all():
         return "acc"
     kind = metric_kind(preferred or "")
     return preferred if preferred and not (kind and kind.proportion) else UNNAMED_METRIC
 
 
-def _is_right_or_wrong(values: Floats) -> bool:
-    return bool(np.isin(values[~np.isnan(values)], (0, 1)).all())
-
-
-def _matrix(task: TaskData, outcomes: Mapping[str, Outcome], key: str) -> ItemScores:
-    first, *_ = outcomes
+def _matrix(task: TaskData, column: Finished, key: str) -> ItemScores:
+    first, *_ = column
     rows = {}
-    for name, outcome in outcomes.items():
+    for name, (_, outcome) in column.items():
         if key not in outcome.scores:
             raise InputError(f"{name!r} has no {key} on any item of {task.name!r}.", field="metric")
         rows[name] = dict(zip(outcome.items, outcome.scores[key], strict=True))

@@ -3,10 +3,9 @@
 from collections.abc import Mapping
 from typing import Any
 
-from bestofk.app.runners.jobs import plan_job
 from bestofk.app.workflows import claims
 from bestofk.app.workflows.rescoring.checkpoints import open_checkpoints
-from bestofk.app.workflows.rescoring.execution import finish_jobs
+from bestofk.app.workflows.rescoring.execution import score_all
 from bestofk.app.workflows.rescoring.request import Listener, ScoringRequest
 from bestofk.app.workflows.rescoring.results import FORMAT, results_of
 from bestofk.app.workflows.rescoring.tasks import open_tasks
@@ -33,11 +32,8 @@ def score_checkpoints(
     checkpoints = open_checkpoints(
         workspace, dict(request.checkpoints), options.command is not None, listener
     )
-    jobs = {
-        candidate: [plan_job(candidate, checkpoint, task, options) for task in tasks]
-        for candidate, checkpoint in checkpoints.items()
-    }
-    results = results_of(jobs, finish_jobs(workspace, jobs, request, listener), request.metric)
+    columns = score_all(workspace, checkpoints, tasks, request, listener)
+    results = results_of(columns, request.metric)
     pinned = {candidate: checkpoint.origin for candidate, checkpoint in checkpoints.items()}
     facts: dict[str, Any] = {"checkpoints": pinned}
     if len({task.metric for task in results.tasks}) > 1:

@@ -93,20 +93,19 @@ def _original_name(copy: TaskData, tasks: Sequence[TaskData]) -> str:
     return max(matches, key=len)
 
 
-def read_training(spec: str, shipped: Path | None) -> TaskData:
-    return read_task_file(_find(spec, shipped), spec)
-
-
-def with_overlap(task: TaskData, training: TaskData) -> TaskData:
-    """The task with each item labelled `seen` or `unseen`, by its inputs alone."""
-    rows, known = _inputs(task), _inputs(training)
-    if not rows or _form(task) != _form(training):
-        raise InputError(
-            f"{training.source.origin} holds {_form(training)}, and {task.name!r} {_form(task)}, "
-            "so --train cannot compare their rows.",
-            field="train",
-        )
-    return replace(task, groups={**task.groups, OVERLAP: seen_in_training(known, rows)})
+def with_overlap(tasks: Sequence[TaskData], spec: str, shipped: Path | None) -> list[TaskData]:
+    """Each item labelled by whether its inputs are among those of the training file `spec`."""
+    training, labelled = read_task_file(_find(spec, shipped), spec), []
+    for task in tasks:
+        if not (rows := _inputs(task)) or _form(task) != _form(training):
+            raise InputError(
+                f"{training.source.origin} holds {_form(training)}, and {task.name!r} "
+                f"{_form(task)}, so --train cannot compare their rows.",
+                field="train",
+            )
+        overlap = seen_in_training(_inputs(training), rows)
+        labelled.append(replace(task, groups={**task.groups, OVERLAP: overlap}))
+    return labelled
 
 
 def _form(task: TaskData) -> str:
