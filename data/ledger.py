@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Annotated, Any, Literal
@@ -15,6 +16,9 @@ from bestofk.data.records import ClaimKind, Status
 DEFAULT_LEDGER = "default"
 # What the first entry names as the entry before it.
 NO_HASH = "0" * 64
+
+# Format 1 sealed what a split check covered only in its note: `Checked: rows, day ranges.`
+_FORMAT_1_CHECK = re.compile(r", (.+?) (groups|ranges)(?=, |\.$)")
 
 CrossingKind = Literal["rows", "groups", "time"]
 SetRole = Literal["train", "selection", "audit"]
@@ -116,6 +120,14 @@ class SplitCheck(Noted):
     crossings: tuple[str, ...] = ()
     found_by: tuple[Scope, ...] = ()
     checked: tuple[Scope, ...] = ()
+
+    @property
+    def by_column(self) -> set[tuple[str, str]]:
+        """The checks of groups and times that were made, each as its kind and its column."""
+        if self.checked:
+            return {(one.kind, one.columns[0]) for one in self.checked if one.kind != "rows"}
+        named = _FORMAT_1_CHECK.findall(self.note)
+        return {("groups" if word == "groups" else "time", column) for column, word in named}
 
 
 class Correction(Noted):

@@ -1,7 +1,6 @@
 """A ledger as a claim, with the k that its looks show."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
 from typing import Any
 
 from bestofk.audits.ledger.chain import verify_chain
@@ -12,14 +11,10 @@ from bestofk.data.errors import InputError
 from bestofk.data.ledger import Ledger
 from bestofk.data.names import find_name, slug
 from bestofk.data.records import UNNAMED_METRIC, Candidate, Results, Score, Source, Task
-
-# Fills in what a column's metric and values show of its units.
-Describe = Callable[[Task, Sequence[float]], Task]
+from bestofk.data.vocabulary.metrics import describe_metric
 
 
-def ledger_case(
-    ledger: Ledger, describe: Describe, baselines: Sequence[str] = (), se: float | None = None
-) -> Case:
+def ledger_case(ledger: Ledger, baselines: Sequence[str] = (), se: float | None = None) -> Case:
     """The final candidate against the others on the set that chose it, and its fresh evidence."""
     usage = follow(ledger)
     chosen_on = usage.selection_set()
@@ -37,9 +32,9 @@ def ledger_case(
     size = sum(len(entry.body) for entry in ledger.entries)
     source = Source(f"ledger:{ledger.name}", last.hash, size, last.made_at)
     rows = scores | _other_looks(chosen_on, scores, named)
-    tables = [_table(usage, chosen_on, rows, source, describe)]
+    tables = [_table(usage, chosen_on, rows, source)]
     tables += [
-        _table(usage, use, {use.looks[0].candidate: use.looks[0].score or 0.0}, source, describe)
+        _table(usage, use, {use.looks[0].candidate: use.looks[0].score or 0.0}, source)
         for use in usage.fresh_sets()
     ]
     kinds = [log.search for log in chosen_on.imports if log.search]
@@ -76,17 +71,23 @@ def _other_looks(use: SetUse, best: dict[str, float], baselines: set[str]) -> di
 
 
 def _table(
-    usage: Usage, use: SetUse, scores: dict[str, float], source: Source, describe: Describe
+    usage: Usage, use: SetUse, scores: dict[str, float], source: Source
 ) -> tuple[dict[str, Any], Results]:
     metric = usage.rule.metric if usage.rule else UNNAMED_METRIC
-    task = Task(use.name, metric, n=use.n, lower_is_better=usage.lower_is_better or None)
-    if metric == UNNAMED_METRIC:
-        # The task is named for its set. With no rule, a ledger holds shares of the set's items.
-        task = replace(task, lower_is_better=usage.lower_is_better, proportion=bool(use.n) or None)
+    # The task is named for its set. With no rule, a ledger holds shares of the set's items.
+    unnamed, described = metric == UNNAMED_METRIC, describe_metric(metric, scores.values())
+    task = Task(
+        use.name,
+        metric,
+        n=use.n,
+        lower_is_better=usage.lower_is_better if unnamed else usage.lower_is_better or None,
+        scale=described.scale,
+        proportion=True if unnamed and use.n else described.proportion,
+    )
     results = Results(
         "ledger",
         candidates=tuple(map(Candidate, scores)),
-        tasks=(describe(task, list(scores.values())),),
+        tasks=(task,),
         scores=tuple(Score(name, use.name, metric, value) for name, value in scores.items()),
         sources=(source,),
     )

@@ -78,12 +78,8 @@ class Leak:
     def is_checked_by(self, later: SplitCheck) -> bool:
         if self.scope is not None:
             return any(scope.covers(self.scope) for scope in later.checked)
-        # An entry of format 1 says only in its note what was checked.
-        before, now = (
-            {*one.note.rpartition("Checked: ")[2].rstrip(".").split(", "), *one.sets}
-            for one in (self.check, later)
-        )
-        return before <= now
+        # An entry of format 1 does not say which of its checks found what.
+        return {*self.check.sets} <= {*later.sets} and self.check.by_column <= later.by_column
 
 
 @dataclass(frozen=True)
