@@ -53,10 +53,6 @@ def draw_candidates(count: int, rng: np.random.Generator) -> dict[str, Model]:
     return {f"{family}-{number}": FAMILIES[family](rng) for family, number in turns}
 
 
-def default_svm() -> Model:
-    return SVC()
-
-
 def fit(model: Model, images: Singles, labels: Any) -> Model:
     with warnings.catch_warnings():
         # A fixed number of epochs is part of the search.

@@ -1,17 +1,22 @@
 """A random search over five model families on scikit-learn's 8x8 handwritten digits."""
 
+from functools import partial
+
 import numpy as np
+from numpy.typing import NDArray
 from sklearn.datasets import load_digits
 from sklearn.model_selection import train_test_split
+from sklearn.svm import SVC
 
 from bestofk.app.experiments import digit_models, trends
 from bestofk.app.experiments.digit_case import BASELINE, SHIFTS, Images, digits_case
 from bestofk.app.experiments.digit_models import Model
 from bestofk.app.experiments.outputs import Run
-from bestofk.app.experiments.searches import Size, search_items
-from bestofk.app.experiments.tally import Setting, Tally
-from bestofk.data.experiments.result import Mean, Outcome
+from bestofk.app.experiments.searches import Size, run_searches
+from bestofk.app.experiments.tally import Tally, exactly
+from bestofk.data.experiments.result import Outcome
 from bestofk.data.progress import Progress
+from bestofk.data.records import Floats
 
 SERIES = "Random search"
 SELECTION_ROWS = (100, 400)
@@ -31,12 +36,14 @@ def run(seed: int, quick: bool, progress: Progress) -> Run:
         # The first replication, which becomes the claim, holds out the published test images.
         source = everything if replication else training
         fitting = source.take(rng.permutation(len(source.ids))[:fitted_rows])
-        models: dict[str, Model] = {BASELINE: digit_models.default_svm()}
+        models: dict[str, Model] = {BASELINE: SVC()}
         models |= digit_models.draw_candidates(k, rng)
         for done, model in enumerate(models.values(), replication * len(models)):
             progress("Training and auditing", done, size.replications * len(models))
             digit_models.fit(model, fitting.pixels, fitting.labels)
-        _search(models, everything.without(fitting), size, tally, replication, rng)
+        unseen = everything.without(fitting)
+        marks = np.array([unseen.correct(model) for model in models.values()])
+        tally.add(replication, run_searches(SERIES, partial(_split, marks, rng), size, rng))
         if replication == 0:
             case = digits_case(models, training.without(fitting), test, seed)
     return Run(
@@ -66,25 +73,16 @@ def _published_split() -> tuple[Images, Images, Images]:
     return everything, everything.take(training), everything.take(test)
 
 
-def _search(
-    models: dict[str, Model],
-    unseen: Images,
-    size: Size,
-    tally: Tally,
-    replication: int,
-    rng: np.random.Generator,
-) -> None:
-    marks = np.array([unseen.correct(model) for model in models.values()])
-    for search in range(size.searches):
-        shuffled = rng.permutation(marks, axis=1)
-        for n in SELECTION_ROWS:
-            honest = shuffled[:, n:].mean(axis=1)
-            for k, figures in search_items(shuffled[:, :n], honest, size, search, rng).items():
-                tally.add(Setting(SERIES, n, k), replication, figures)
+def _split(
+    marks: NDArray[np.bool_], rng: np.random.Generator
+) -> list[tuple[NDArray[np.bool_], Floats]]:
+    """Some of the images choose, and the rest give the honest score."""
+    shuffled = rng.permutation(marks, axis=1)
+    return [(shuffled[:, :n], shuffled[:, n:].mean(axis=1)) for n in SELECTION_ROWS]
 
 
 def _default_svm_check(training: Images, test: Images) -> Outcome:
-    model = digit_models.fit(digit_models.default_svm(), training.pixels, training.labels)
+    model = digit_models.fit(SVC(), training.pixels, training.labels)
     ours = np.array([test.shifted(pixels).correct(model).mean() for pixels in (0, *SHIFTS)])
     published, count = np.array(_PUBLISHED), len(test.ids)
     apart = np.abs(ours - published)
@@ -101,7 +99,7 @@ def _default_svm_check(training: Images, test: Images) -> Outcome:
             + f"at most {apart.max() * count:.0f} of the {count} test images from those figures."
         ),
         figures={
-            f"shift={pixels}": Mean(value=round(score, 7))
+            f"shift={pixels}": exactly(score)
             for pixels, score in zip((0, *SHIFTS), ours.tolist(), strict=True)
         },
     )

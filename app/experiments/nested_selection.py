@@ -1,12 +1,13 @@
 """Tuning on Cawley and Talbot's mixture: their five results, and our audit of per-fold scores."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from bestofk.app.experiments import mixture, ridge, trends
 from bestofk.app.experiments.outputs import CaseFiles, Run, csv_bytes
-from bestofk.app.experiments.tally import Setting, Tally, predict, realise
+from bestofk.app.experiments.tally import Figures, Setting, Tally, predict, realise
 from bestofk.app.experiments.tuning_studies import STUDIES, bayes_outcome
 from bestofk.audits import Audit
 from bestofk.audits.engine import audit_contest
@@ -46,7 +47,7 @@ def run(seed: int, quick: bool, progress: Progress) -> Run:
         progress("Searching the grid", replication, samples)
         for n in SIZES:
             search = search_grid(n, rng)
-            _select(search, n, tally, replication, rng)
+            tally.add(replication, _select(search, n, rng))
             if (replication, n) == (0, SIZES[0]):
                 case = _case(search, seed)
     outcomes: list[Outcome] = [bayes_outcome()]
@@ -104,18 +105,14 @@ def audit_search(folds: Floats) -> Audit:
     return audit_contest(contest)
 
 
-def _select(
-    search: Search, n: int, tally: Tally, replication: int, rng: np.random.Generator
-) -> None:
+def _select(search: Search, n: int, rng: np.random.Generator) -> Iterator[tuple[Setting, Figures]]:
     best = int(search.honest.argmax())
     others = rng.permutation(np.delete(np.arange(len(ridge.GRID)), best))
     for k in COUNTS:
-        tried, setting = others[:k], Setting(SERIES, n, k)
-        tally.add(
-            setting, replication, realise(search.folds[tried].mean(axis=1), search.honest[tried])
-        )
+        tried = others[:k]
+        figures = realise(search.folds[tried].mean(axis=1), search.honest[tried])
         audit = audit_search(search.folds[np.append(best, tried)])
-        tally.add(setting, replication, predict({"folds": audit}, truly_better=False))
+        yield Setting(SERIES, n, k), figures | predict({"folds": audit}, truly_better=False)
 
 
 def _case(search: Search, seed: int) -> CaseFiles:

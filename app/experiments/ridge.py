@@ -4,8 +4,10 @@ A setting is the base-2 logarithms of the penalty and of each feature's scale, w
 inverse square of its kernel width.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import product
+from functools import cached_property
+from itertools import groupby, product
 
 import numpy as np
 
@@ -29,8 +31,8 @@ def _squares(a: Floats, b: Floats) -> Floats:
     return np.subtract(a.T[:, :, None], b.T[:, None, :], order="C") ** 2
 
 
-def _kernel(squares: Floats, setting: Floats) -> Floats:
-    return np.exp(-np.tensordot(2 ** setting[1:], squares, 1))
+def _kernel(squares: Floats, scales: Floats) -> Floats:
+    return np.exp(-np.tensordot(2**scales, squares, 1))
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,15 +43,10 @@ class Fit:
     setting: Floats
     inverse: Floats
 
-    @property
+    @cached_property
     def coefficients(self) -> Floats:
         """One for each row, then the intercept."""
         return self.inverse[:, :-1] @ self.sample.y
-
-    def predict(self, x: Floats) -> Floats:
-        coefficients = self.coefficients
-        kernel = _kernel(_squares(x, self.sample.x), self.setting)
-        return np.asarray(kernel @ coefficients[:-1] + coefficients[-1])
 
     def residuals(self, folds: int) -> Floats:
         """Folds x rows: what is left of each label when its fold is held out, in closed form.
@@ -92,11 +89,19 @@ class Fit:
 def fit(sample: Sample, setting: Floats) -> Fit:
     rows = len(sample.y)
     system = np.ones((rows + 1, rows + 1))
-    system[:-1, :-1] = _kernel(_squares(sample.x, sample.x), setting) + 2 ** setting[0] * np.eye(
-        rows
-    )
+    kernel = _kernel(_squares(sample.x, sample.x), setting[1:])
+    system[:-1, :-1] = kernel + 2 ** setting[0] * np.eye(rows)
     system[-1, -1] = 0
     return Fit(sample, setting, np.asarray(np.linalg.inv(system), dtype=float))
+
+
+def predict(models: Sequence[Fit], x: Floats) -> Floats:
+    """Models of one sample x rows. Neighbours that differ only in penalty share their kernel."""
+    squares, values = _squares(x, models[0].sample.x), list[Floats]()
+    for scales, alike in groupby(models, key=lambda model: tuple(model.setting[1:])):
+        kernel = _kernel(squares, np.array(scales))
+        values += (kernel @ one.coefficients[:-1] + one.coefficients[-1] for one in alike)
+    return np.array(values)
 
 
 def tune(sample: Sample) -> Floats:
@@ -129,7 +134,7 @@ def criterion_slope(model: Fit, folds: int) -> Floats:
     right = np.einsum("cfi,fi->cf", columns, residuals) - model.coefficients[:-1, None]
     in_system = left @ right.T * 2 * np.log(2) / len(sample.y)
     squares = _squares(sample.x, sample.x)
-    in_scales = -np.tensordot(squares, in_system * _kernel(squares, setting), 2)
+    in_scales = -np.tensordot(squares, in_system * _kernel(squares, setting[1:]), 2)
     return np.asarray(2**setting * np.append(np.trace(in_system), in_scales))
 
 

@@ -1,13 +1,18 @@
 """Searches among classifiers, from their marks on each item."""
 
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
-from bestofk.app.experiments.tally import Figures, predict, realise
+from bestofk.app.experiments.tally import Figures, Setting, predict, realise
 from bestofk.audits import Audit, audit_items, audit_scores, audit_summary
 from bestofk.data.records import Floats
+
+# Makes one search's selection sets, one of each size: the candidates' marks on its items, and
+# their honest scores. Row 0 is the baseline.
+Draw = Callable[[], Iterable[tuple[NDArray[np.bool_], Floats]]]
 
 
 @dataclass(frozen=True)
@@ -20,18 +25,21 @@ class Size:
     counts: tuple[int, ...]
 
 
-def search_items(
-    correct: NDArray[np.bool_], honest: Floats, size: Size, search: int, rng: np.random.Generator
-) -> dict[int, Figures]:
-    """The figures at each k, for candidates tried in a random order. Row 0 is the baseline."""
-    order = np.append(0, 1 + rng.permutation(len(honest) - 1))
-    marks, honest = correct[order].astype(float), honest[order]
-    scores = marks.mean(axis=1)
-    figures = {k: realise(scores[1 : k + 1], honest[1 : k + 1]) for k in size.counts}
-    if search < size.audited:
-        for k, found in figures.items():
-            found |= predict(_audits(marks[: k + 1]), truly_better=found["honest"] > honest[0])
-    return figures
+def run_searches(
+    series: str, draw: Draw, size: Size, rng: np.random.Generator
+) -> Iterator[tuple[Setting, Figures]]:
+    """The figures of each search at each k, for candidates tried in a random order."""
+    for search in range(size.searches):
+        for correct, true_scores in draw():
+            order = np.append(0, 1 + rng.permutation(len(correct) - 1))
+            marks, honest = correct[order].astype(float), true_scores[order]
+            scores = marks.mean(axis=1)
+            for k in size.counts:
+                figures = realise(scores[1 : k + 1], honest[1 : k + 1])
+                if search < size.audited:
+                    truly_better = figures["honest"] > honest[0]
+                    figures |= predict(_audits(marks[: k + 1]), truly_better=truly_better)
+                yield Setting(series, marks.shape[1], k), figures
 
 
 def _audits(marks: Floats) -> dict[str, Audit]:

@@ -5,14 +5,14 @@ between replications.
 """
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import stdtrit
 
 from bestofk.audits import Audit
+from bestofk.audits.estimates import Estimate
 from bestofk.data.experiments.result import Mean, Row
 from bestofk.data.records import Floats
 
@@ -34,11 +34,15 @@ def mean_of(replications: ArrayLike) -> Mean:
     return Mean(value=round(float(values.mean()), 7), error=round(float(error), 7))
 
 
+def exactly(value: float | None) -> Mean:
+    """A figure with no Monte Carlo error."""
+    return Mean(value=round(value or 0.0, 7))
+
+
 def sign_of(replications: Floats) -> int:
     """The sign of the mean, or 0 if its 95% interval holds zero."""
-    mean = mean_of(replications)
-    radius = stdtrit(len(replications) - 1, 0.975) * (mean.error or 0)
-    return int(np.sign(mean.value)) if abs(mean.value) > radius else 0
+    low, high = Estimate.of_mean(replications.tolist()).interval or (0, 0)
+    return (low > 0) - (high < 0)
 
 
 def realise(selection: Floats, honest: Floats) -> Figures:
@@ -78,9 +82,10 @@ class Tally:
             lambda: defaultdict(lambda: defaultdict(list))
         )
 
-    def add(self, setting: Setting, replication: int, figures: Figures) -> None:
-        for name, value in figures.items():
-            self._values[setting][name][replication].append(value)
+    def add(self, replication: int, searches: Iterable[tuple[Setting, Figures]]) -> None:
+        for setting, figures in searches:
+            for name, value in figures.items():
+                self._values[setting][name][replication].append(value)
 
     def get(self, setting: Setting, name: str) -> Floats:
         """One mean a replication."""

@@ -1,15 +1,16 @@
 """The published best-of-k sweep, and its protocol on synthetic patients of our own."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
 
 from bestofk.app.experiments import networks, trends
 from bestofk.app.experiments.outputs import CaseFiles, Run, csv_bytes, item_table
-from bestofk.app.experiments.searches import Size, search_items
-from bestofk.app.experiments.tally import Setting, Tally, mean_of, sign_of
+from bestofk.app.experiments.searches import Size, run_searches
+from bestofk.app.experiments.tally import Setting, Tally, exactly, mean_of, sign_of
 from bestofk.app.experiments.wording import agreement, figure, points
 from bestofk.audits import audit_summary
 from bestofk.data.cases import bundled_claim_files
@@ -19,11 +20,8 @@ from bestofk.data.progress import Progress
 from bestofk.data.records import Floats
 from bestofk.ingest.claim_files import read_claim_file
 
-PUBLISHED, ALIKE, DIFFERENT = "Published", "Synthetic, alike", "Synthetic, different"
-
 COUNTS = (1, 2, 5, 10, 25, 50, 100)
 USUAL_ROWS = 400
-SELECTION_ROWS = {ALIKE: (100, USUAL_ROWS, 1600), DIFFERENT: (USUAL_ROWS,)}
 TRAINING_ROWS, HONEST_ROWS = 2000, 6000
 # Selection sets are drawn from this many further patients.
 _POOL_ROWS = 12_000
@@ -31,20 +29,36 @@ _RATE = 0.01
 # Weak on purpose: the variant is there to show a real gain that 400 rows can resolve.
 _BASELINE_INPUTS = 2
 
-_CASES = {
-    ALIKE: (
-        "thornbury-synthetic",
-        "Synthetic: the best of 100 networks that are alike",
-        "The candidates and the baseline differ only in their random seeds.",
-    ),
-    DIFFERENT: (
-        "thornbury-different",
-        "Synthetic: the best of 100 networks that really differ",
-        "The candidates differ in learning rate and inputs, and the baseline sees only "
-        f"{_BASELINE_INPUTS} of the {networks.MEASUREMENTS} measurements.",
-    ),
-}
 
+@dataclass(frozen=True)
+class Series:
+    """Networks that differ in their seeds, and if `varied` in their learning rates and inputs."""
+
+    name: str
+    varied: bool
+    selection_rows: tuple[int, ...]
+    claim_id: str
+    title: str
+    note: str
+
+
+ALIKE = Series(
+    name="Synthetic, alike",
+    varied=False,
+    selection_rows=(100, USUAL_ROWS, 1600),
+    claim_id="thornbury-synthetic",
+    title="Synthetic: the best of 100 networks that are alike",
+    note="The candidates and the baseline differ only in their random seeds.",
+)
+DIFFERENT = Series(
+    name="Synthetic, different",
+    varied=True,
+    selection_rows=(USUAL_ROWS,),
+    claim_id="thornbury-different",
+    title="Synthetic: the best of 100 networks that really differ",
+    note="The candidates differ in learning rate and inputs, and the baseline sees only "
+    f"{_BASELINE_INPUTS} of the {networks.MEASUREMENTS} measurements.",
+)
 
 FULL, QUICK = Size(20, 50, 2, COUNTS), Size(4, 50, 1, (1, 10, 100))
 
@@ -56,14 +70,21 @@ class Field:
     correct: NDArray[np.bool_]
     honest: Floats
 
+    def draw(
+        self, sizes: Sequence[int], rng: np.random.Generator
+    ) -> Iterator[tuple[NDArray[np.bool_], Floats]]:
+        for n in sizes:
+            yield self.correct[:, rng.choice(_POOL_ROWS, n, replace=False)], self.honest
+
 
 def run(seed: int, quick: bool, progress: Progress) -> Run:
     size, tally, cases = QUICK if quick else FULL, Tally(), []
     for replication, rng in enumerate(np.random.default_rng(seed).spawn(size.replications)):
         progress("Training and auditing", replication, size.replications)
-        for series in SELECTION_ROWS:
+        for series in (ALIKE, DIFFERENT):
             field = _train_field(series, rng)
-            _search(series, field, size, tally, replication, rng)
+            draw = partial(field.draw, series.selection_rows, rng)
+            tally.add(replication, run_searches(series.name, draw, size, rng))
             if replication == 0:
                 cases.append(_case(series, field, seed))
     published = tuple(_published_rows())
@@ -80,8 +101,8 @@ def run(seed: int, quick: bool, progress: Progress) -> Run:
         ),
         rows=(*published, *tally.rows()),
         outcomes=(
-            trends.smaller_sets_inflate(tally, ALIKE, SELECTION_ROWS[ALIKE], COUNTS[-1]),
-            trends.saturates(tally, ALIKE, USUAL_ROWS, size.counts),
+            trends.smaller_sets_inflate(tally, ALIKE.name, ALIKE.selection_rows, COUNTS[-1]),
+            trends.saturates(tally, ALIKE.name, USUAL_ROWS, size.counts),
             _honest_is_flat(tally, published),
             _real_gains_hold(tally),
             trends.false_holds(tally),
@@ -91,10 +112,10 @@ def run(seed: int, quick: bool, progress: Progress) -> Run:
     )
 
 
-def _train_field(series: str, rng: np.random.Generator) -> Field:
+def _train_field(series: Series, rng: np.random.Generator) -> Field:
     count = COUNTS[-1] + 1
     rates, inputs = np.full(count, _RATE), np.ones((count, networks.MEASUREMENTS), dtype=bool)
-    if series == DIFFERENT:
+    if series.varied:
         rates[1:] = 10 ** rng.uniform(-3.5, -1, count - 1)
         inputs[1:] = rng.random(inputs[1:].shape) < 0.8
         inputs[0, _BASELINE_INPUTS:] = False
@@ -103,38 +124,28 @@ def _train_field(series: str, rng: np.random.Generator) -> Field:
     return Field(trained.correct(pool), trained.correct(honest).mean(axis=1))
 
 
-def _search(
-    series: str, field: Field, size: Size, tally: Tally, replication: int, rng: np.random.Generator
-) -> None:
-    for search in range(size.searches):
-        for n in SELECTION_ROWS[series]:
-            correct = field.correct[:, rng.choice(_POOL_ROWS, n, replace=False)]
-            for k, figures in search_items(correct, field.honest, size, search, rng).items():
-                tally.add(Setting(series, n, k), replication, figures)
-
-
 def _published_rows() -> Iterator[Row]:
     """With only winners published, the gap at k = 1 stands for the mean gap of all."""
     case = read_claim_file(bundled_claim_files()["thornbury"], cache=None)
     reported, honest = ([score.value for score in table.scores] for table in case.results)
     for k, score, later in zip(COUNTS, reported, honest, strict=True):
         audit = audit_summary(score, k, USUAL_ROWS, kind="search")
-        estimate = Mean(value=round(audit.inflation or 0.0, 7))
+        estimate = exactly(audit.inflation)
         yield Row(
-            series=PUBLISHED,
+            series="Published",
             n=USUAL_ROWS,
             k=k,
             reported=Mean(value=score),
             honest=Mean(value=later),
-            realised=Mean(value=round(score - later - (reported[0] - honest[0]), 7)),
+            realised=exactly(score - later - (reported[0] - honest[0])),
             estimate=estimate,
-            ceiling=Mean(value=round(audit.budget.ceiling or 0.0, 7)),
+            ceiling=exactly(audit.budget.ceiling),
             by_evidence={"summary": estimate},
         )
 
 
-def _climb(tally: Tally, series: str, name: str) -> Floats:
-    first, last = (Setting(series, USUAL_ROWS, k) for k in (COUNTS[0], COUNTS[-1]))
+def _climb(tally: Tally, series: Series, name: str) -> Floats:
+    first, last = (Setting(series.name, USUAL_ROWS, k) for k in (COUNTS[0], COUNTS[-1]))
     return tally.get(last, name) - tally.get(first, name)
 
 
@@ -160,7 +171,8 @@ def _honest_is_flat(tally: Tally, published: tuple[Row, ...]) -> Outcome:
 def _real_gains_hold(tally: Tally) -> Outcome:
     reported, honest = (_climb(tally, DIFFERENT, name) for name in ("reported", "honest"))
     different, alike = (
-        tally.get(Setting(series, USUAL_ROWS, COUNTS[-1]), "holds") for series in (DIFFERENT, ALIKE)
+        tally.get(Setting(series.name, USUAL_ROWS, COUNTS[-1]), "holds")
+        for series in (DIFFERENT, ALIKE)
     )
     return Outcome(
         code="real_gains_hold",
@@ -180,18 +192,17 @@ def _real_gains_hold(tally: Tally) -> Outcome:
     )
 
 
-def _case(series: str, field: Field, seed: int) -> CaseFiles:
+def _case(series: Series, field: Field, seed: int) -> CaseFiles:
     """The first replication on the pool's first rows, however that came out."""
-    claim_id, title, note = _CASES[series]
     names = ["baseline network", *(f"network {number}" for number in range(1, COUNTS[-1] + 1))]
     patients = [f"patient-{number}" for number in range(1, USUAL_ROWS + 1)]
     marks = dict(zip(names, field.correct[:, :USUAL_ROWS], strict=True))
     honest = [(name, f"{score:.6f}") for name, score in zip(names, field.honest, strict=True)]
     claim = Claim(
-        id=claim_id,
-        title=title,
+        id=series.claim_id,
+        title=series.title,
         citation=f"Our own synthetic data, from “bestofk experiment thornbury --seed {seed}”.",
-        notes=(f"The patients are synthetic: no real person's data is used. {note}",),
+        notes=(f"The patients are synthetic: no real person's data is used. {series.note}",),
         kind="search",
         protocol="single_split",
         baselines=(names[0],),

@@ -10,9 +10,9 @@ import numpy as np
 
 from bestofk.app.experiments import mixture, ridge
 from bestofk.app.experiments.mixture import Sample
-from bestofk.app.experiments.tally import mean_of, sign_of
+from bestofk.app.experiments.tally import exactly, mean_of, sign_of
 from bestofk.app.experiments.wording import agreement, figure, percent, points
-from bestofk.data.experiments.result import Curve, Mean, Outcome
+from bestofk.data.experiments.result import Curve, Outcome
 from bestofk.data.records import Floats
 
 ROWS = 64
@@ -37,7 +37,7 @@ class Study:
 
 
 def bayes_outcome() -> Outcome:
-    error = Mean(value=round(mixture.bayes_error(), 7))
+    error = exactly(mixture.bayes_error())
     same = round(error.value, 3) == round(_PUBLISHED_BAYES_ERROR, 3)
     return Outcome(
         code="bayes_error",
@@ -98,7 +98,7 @@ def _validate(rng: np.random.Generator) -> list[float]:
     models = [ridge.fit(training, setting) for setting in ridge.GRID]
     errors = np.array([model.true_error() for model in models])
     pool = mixture.draw(8 * _VALIDATION_ROWS[-1], rng)
-    squares = np.array([(model.predict(pool.x) - pool.y) ** 2 for model in models])
+    squares = (ridge.predict(models, pool.x) - pool.y) ** 2
     spreads = []
     for rows in _VALIDATION_ROWS:
         sets = rng.integers(len(pool.y), size=(_VALIDATION_SETS, rows))
@@ -150,7 +150,7 @@ def _held_out_errors(data: Sample, test: Sequence[int], setting: Floats | None) 
     """Measured and true error of a model trained on the other rows, and tuned there if need be."""
     training, rest = data.take(np.delete(np.arange(len(data.y)), test)), data.take(np.array(test))
     model = ridge.fit(training, ridge.tune(training) if setting is None else setting)
-    return [float(np.mean(model.predict(rest.x) * rest.y <= 0)), model.true_error()]
+    return [float(np.mean(ridge.predict([model], rest.x) * rest.y <= 0)), model.true_error()]
 
 
 def _protocols(data: Sample, tests: Sequence[Sequence[int]], reused: Floats) -> list[float]:

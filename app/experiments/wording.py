@@ -1,7 +1,7 @@
 """An experiment's figures in words and as a table, for the command line and the dashboard."""
 
-from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from statistics import fmean
 
@@ -43,15 +43,12 @@ def percent(mean: Mean) -> str:
 
 def sweeps(rows: Iterable[Row]) -> dict[str, list[Row]]:
     """The rows that differ only in k, under a title."""
-    return _grouped(rows, lambda row: f"{row.series}: chosen on {row.n:,} rows")
+    alike = groupby(rows, lambda row: (row.series, row.n))
+    return {f"{series}: chosen on {n:,} rows": list(own) for (series, n), own in alike}
 
 
 def by_series(rows: Iterable[Row]) -> dict[str, list[Row]]:
-    return _grouped(rows, lambda row: row.series)
-
-
-def _grouped(rows: Iterable[Row], title: Callable[[Row], str]) -> dict[str, list[Row]]:
-    return {key: list(group) for key, group in groupby(rows, title)}
+    return {series: list(own) for series, own in groupby(rows, lambda row: row.series)}
 
 
 def table_row(row: Row) -> list[str]:
@@ -73,23 +70,26 @@ def agreement(*signs: int) -> Agreement:
 
 def overview(result: ExperimentResult) -> str:
     rows = [row for row in result.rows if row.k > 1]
-    ours = _mean_error([row.estimate.value for row in rows], rows)
-    ceiling = _mean_error([row.ceiling.value for row in rows], rows)
+    off = _mean_errors(rows)
     counts = Counter(outcome.agreement for outcome in result.outcomes)
     found = ", ".join(
         f"{counts[key]} {label.lower()}" for key, label in AGREEMENT_LABELS.items() if counts[key]
     )
     return (
-        f"Over {len(rows)} settings our estimate is off by {ours:.2f} points on average, no "
-        f"correction by {_mean_error([0.0] * len(rows), rows):.2f} and the ceiling by "
-        f"{ceiling:.2f}. Results checked: {found}."
+        f"Over {len(rows)} settings our estimate is off by {off['estimate']:.2f} points on "
+        f"average, no correction by {off['none']:.2f} and the ceiling by {off['ceiling']:.2f}. "
+        f"Results checked: {found}."
     )
 
 
-def _mean_error(estimates: Sequence[float], rows: Sequence[Row]) -> float:
-    """In points."""
-    pairs = zip(estimates, rows, strict=True)
-    return 100 * fmean(abs(value - row.realised.value) for value, row in pairs)
+def _mean_errors(rows: Sequence[Row]) -> dict[str, float]:
+    """In points: of our estimate, of that from each level, of the ceiling and of no correction."""
+    errors = defaultdict(list)
+    for row in rows:
+        others = {"estimate": row.estimate, "ceiling": row.ceiling, "none": Mean(value=0)}
+        for name, guess in (row.by_evidence | others).items():
+            errors[name].append(abs(guess.value - row.realised.value))
+    return {name: 100 * fmean(own) for name, own in errors.items()}
 
 
 def describe_accuracy(rows: Sequence[Row]) -> tuple[str, ...]:
@@ -99,20 +99,13 @@ def describe_accuracy(rows: Sequence[Row]) -> tuple[str, ...]:
 
 
 def _accuracy(rows: Sequence[Row]) -> Iterator[str]:
-    errors = {
-        level: _mean_error([row.by_evidence[level].value for row in rows], rows)
-        for level in rows[0].by_evidence
-    }
-    ours = ", ".join(
-        f"{error:.2f} points from {_EVIDENCE[level]}" for level, error in reversed(errors.items())
-    )
-    none = _mean_error([0.0] * len(rows), rows)
-    ceiling = _mean_error([row.ceiling.value for row in rows], rows)
+    off, levels = _mean_errors(rows), rows[0].by_evidence
+    ours = ", ".join(f"{off[one]:.2f} points from {_EVIDENCE[one]}" for one in reversed(levels))
     yield (
-        f"on average our estimate is off by {ours}; no correction is off by {none:.2f} and the "
-        f"ceiling by {ceiling:.2f}."
+        f"on average our estimate is off by {ours}; no correction is off by {off['none']:.2f} "
+        f"and the ceiling by {off['ceiling']:.2f}."
     )
-    if worse := [_EVIDENCE[level] for level, error in errors.items() if error > none]:
+    if worse := [_EVIDENCE[level] for level in levels if off[level] > off["none"]]:
         yield f"From {' or '.join(worse)}, we do worse here than no correction."
     yield _misses(rows)
 

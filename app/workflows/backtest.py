@@ -10,7 +10,7 @@ import numpy as np
 
 from bestofk.app.workflows.backtest_recipes import recipe_settings
 from bestofk.audits.backtest.boards import Board, Peer
-from bestofk.audits.backtest.result import LEVELS, METHOD_LABELS, Backtest
+from bestofk.audits.backtest.result import LEVELS, Backtest
 from bestofk.audits.backtest.run import run_backtest
 from bestofk.audits.backtest.searches import SEARCH_COLUMNS, Search, group_searches
 from bestofk.data.calibration import load_backtest
@@ -157,7 +157,7 @@ def plot_backtest(backtest: Backtest, image_format: str = "svg") -> bytes:
             points = [cell.realised for cell in own], [cell.predicted[level] for cell in own]
             axes.plot(*points, marker, color=colour, markersize=5, label=f"Estimate, {corpus}")
         axes.set(xlim=span, ylim=span)
-        axes.set_title(METHOD_LABELS[level].partition(", ")[2].capitalize(), fontsize=11)
+        axes.set_title(LEVELS[level].capitalize(), fontsize=11)
         axes.spines[["top", "right"]].set_visible(False)
     figure.supxlabel("Realised inflation (standard errors)", fontsize=10)
     figure.supylabel("Predicted inflation (standard errors)", fontsize=10)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from bestofk.audits.backtest.trials import Setting, Trial, make_trial
+from bestofk.audits.backtest.trials import Setting, Trial, make_trial, winners_gap
 from bestofk.audits.evidence.contest import Contest, ItemMatrix
 from bestofk.data.errors import InputError
 from bestofk.data.records import Floats
@@ -70,6 +70,5 @@ def _trial(chosen: Floats, honest: Floats, binary: bool, seed: int) -> Trial:
         items=ItemMatrix(chosen[order]),
         scale="fraction" if 0 <= chosen.min() <= chosen.max() <= 1 else "unbounded",
     )
-    gaps = scores - honest
-    gap = float(gaps[scores == scores.max()].mean())
-    return make_trial(contest, gap, gap - float(gaps.mean()), seed)
+    gap = winners_gap(scores, honest)
+    return make_trial(contest, gap, gap - float(np.mean(scores - honest)), seed)

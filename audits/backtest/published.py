@@ -9,7 +9,7 @@ from scipy.special import ndtri
 
 from bestofk.audits.backtest.boards import sample_sizes
 from bestofk.audits.backtest.searches import Search, search_settings
-from bestofk.audits.backtest.trials import Setting, Trial, make_trial
+from bestofk.audits.backtest.trials import Setting, Trial, make_trial, winners_gap
 from bestofk.audits.evidence.contest import Contest
 from bestofk.audits.heldout.excess_gap import Noises, fit_field
 from bestofk.data.records import Floats
@@ -50,8 +50,7 @@ def simulated_settings(
             own = math.sqrt(1 - _DIFFICULTY) * generator.standard_normal((len(shares), n))
             answers = math.sqrt(_DIFFICULTY) * generator.standard_normal(n) + own < abilities
             scores = answers.mean(axis=1)
-            gaps = scores - shares
-            gap = float(gaps[scores == scores.max()].mean())
+            gap = winners_gap(scores, shares)
             summary = Contest(
                 evidence="summary",
                 names=("",),
@@ -62,7 +61,7 @@ def simulated_settings(
                 proportion=True,
                 scale="fraction",
             )
-            yield make_trial(summary, gap, gap - float(gaps.mean()), seed)
+            yield make_trial(summary, gap, gap - float(np.mean(scores - shares)), seed)
 
     for n in sample_sizes(items):
         yield Setting("simulated", name, family, n, len(shares), trials(n))

@@ -14,17 +14,20 @@ Corpus = Literal["boards", "searches", "simulated", "hidden"]
 # A header and its rows, as text.
 Table = tuple[tuple[str, ...], Sequence[tuple[str, ...]]]
 
-# Our estimate at each level of evidence, then what it is compared with.
+# What an audit sees at each level of evidence.
+LEVELS = {
+    "items": "per-item scores",
+    "table": "table of scores",
+    "top5": "top 5 of k",
+    "summary": "summary",
+}
+# Our estimate at each level, then what it is compared with.
 METHOD_LABELS = {
-    "items": "bestofk, per-item scores",
-    "table": "bestofk, table of scores",
-    "top5": "bestofk, top 5 of k",
-    "summary": "bestofk, summary",
+    **{level: f"bestofk, {evidence}" for level, evidence in LEVELS.items()},
     "honestboard": "honestboard, per-item scores",
     "none": "No correction",
     "ceiling": "The ceiling",
 }
-LEVELS = ("items", "table", "top5", "summary")
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bestofk.audits.backtest.trials import Setting, Trial, make_trial
+from bestofk.audits.backtest.trials import Setting, Trial, make_trial, winners_gap
 from bestofk.audits.evidence.contest import Contest
 from bestofk.audits.evidence.repeats import Rows
 from bestofk.data.errors import InputError
@@ -126,5 +126,5 @@ def _trial(search: Search, rows: Rows, field_gap: float) -> Trial:
         scale="fraction",
     )
     # The two sets differ in difficulty for everyone, which is no error of the reported score.
-    realised = float((scores - search.honest[rows])[scores == scores[0]].mean()) - field_gap
+    realised = winners_gap(scores, search.honest[rows]) - field_gap
     return make_trial(contest, realised, realised, seed=0)

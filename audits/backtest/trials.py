@@ -12,6 +12,8 @@ from bestofk.audits.selection.constants import Calibration
 from bestofk.audits.selection.inflation import winner_inflation
 from bestofk.audits.selection.maxima import expected_max
 from bestofk.audits.selection.model import Model
+from bestofk.data.observations import clustered_se
+from bestofk.data.records import Floats
 
 # Monte Carlo error averages out over the splits, so each needs few draws.
 DRAWS = 200
@@ -48,9 +50,14 @@ class Trial:
         return ours | peers | {"none": 0.0, "ceiling": ceiling}
 
 
+def winners_gap(scores: Floats, honest: Floats) -> float:
+    """The best score minus its honest one. Tied winners are averaged."""
+    return float((scores - honest)[scores == scores.max()].mean())
+
+
 def make_trial(contest: Contest, gap: float, realised: float, seed: int) -> Trial:
     """Cut the contest, whose rows are best first, down to each lower level of evidence."""
-    cuts: dict[str, Contest] = {contest.evidence: contest} if contest.evidence != "table" else {}
+    cuts: dict[str, Contest] = {contest.evidence: contest}
     if contest.evidence != "summary":
         table = _without_items(contest)
         cuts |= {"table": table} | {level: _top(table, rows) for level, rows in _ROWS_SHOWN.items()}
@@ -59,14 +66,12 @@ def make_trial(contest: Contest, gap: float, realised: float, seed: int) -> Tria
 
 
 def _without_items(contest: Contest) -> Contest:
-    if contest.items is None:
-        return contest
-    values = contest.items.values
-    if contest.proportion:
-        return replace(contest, evidence="table", items=None)
-    answered = np.count_nonzero(~np.isnan(values), axis=1)
-    se = np.nanstd(values, axis=1) / np.sqrt(np.maximum(answered - 1, 1))
-    return replace(contest, evidence="table", items=None, item_se=np.maximum(se, 1e-12))
+    """Graded scores keep the standard errors that a table would print beside them."""
+    table = replace(contest, evidence="table", items=None)
+    if contest.items is None or contest.proportion:
+        return table
+    errors = [clustered_se(row) or 1e-12 for row in contest.items.values]
+    return replace(table, item_se=np.array(errors))
 
 
 def _top(table: Contest, rows: int) -> Contest:

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from bestofk.app.experiments import mixture, networks, ridge, trends, wording
-from bestofk.app.experiments.searches import Size, search_items
+from bestofk.app.experiments.searches import Size, run_searches
 from bestofk.app.experiments.tally import Setting, Tally, realise
 
 SETTING = np.array([-2.0, 1.0, 2.0])
@@ -21,7 +21,7 @@ def test_the_bayes_error_is_computed():
 
 def test_true_error_matches_a_large_sample(sample):
     model, test = ridge.fit(sample, SETTING), mixture.draw(100_000, np.random.default_rng(1))
-    counted = np.mean(model.predict(test.x) * test.y < 0)
+    counted = np.mean(ridge.predict([model], test.x) * test.y < 0)
     assert model.true_error() == pytest.approx(counted, abs=0.004)
 
 
@@ -30,7 +30,7 @@ def test_closed_form_cross_validation_matches_refitting(sample, folds):
     model, tests = ridge.fit(sample, SETTING), np.arange(32).reshape(folds, -1)
     refits = [ridge.fit(sample.take(np.delete(np.arange(32), test)), SETTING) for test in tests]
     residuals = [
-        sample.y[test] - refit.predict(sample.x[test])
+        sample.y[test] - ridge.predict([refit], sample.x[test])[0]
         for test, refit in zip(tests, refits, strict=True)
     ]
     np.testing.assert_allclose(model.residuals(folds), residuals, atol=1e-9)
@@ -40,7 +40,13 @@ def test_closed_form_cross_validation_matches_refitting(sample, folds):
 
 def test_the_intercept_is_not_penalised(sample):
     flat = ridge.fit(sample, np.array([40.0, 0, 0]))
-    np.testing.assert_allclose(flat.predict(sample.x), sample.y.mean(), atol=1e-6)
+    np.testing.assert_allclose(ridge.predict([flat], sample.x), sample.y.mean(), atol=1e-6)
+
+
+def test_models_predict_together_as_they_do_alone(sample):
+    models = [ridge.fit(sample, setting) for setting in ridge.GRID[5:25]]
+    alone = [ridge.predict([model], sample.x)[0] for model in models]
+    np.testing.assert_array_equal(ridge.predict(models, sample.x), alone)
 
 
 def test_the_gradient_matches_finite_differences(sample):
@@ -78,9 +84,9 @@ def test_realised_inflation_averages_ties_and_takes_off_the_mean_gap():
 def test_a_verdict_of_holds_is_judged_against_the_honest_scores(honest, expected):
     rng, tally = np.random.default_rng(0), Tally()
     correct = np.arange(100) < np.array([[50], [90]])
+    sets = [(correct, np.array([0.5, honest]))]
     for replication in range(2):
-        figures = search_items(correct, np.array([0.5, honest]), Size(2, 1, 1, (1,)), 0, rng)
-        tally.add(Setting("Made up", 100, 1), replication, figures[1])
+        tally.add(replication, run_searches("Made up", lambda: sets, Size(2, 1, 1, (1,)), rng))
     assert tally.rows()[0].holds.value == 1
     assert trends.false_holds(tally).agreement == expected
 
@@ -92,7 +98,7 @@ def tally_of(realised, estimate):
         for replication, wobble in enumerate((-1e-4, 0, 1e-4)):
             figures = {"reported": 0.9, "honest": 0.8, "realised": value + wobble * n}
             figures |= {"estimate": estimate, "table": estimate, "ceiling": 0.1}
-            tally.add(Setting("Made up", n, 10), replication, figures)
+            tally.add(replication, [(Setting("Made up", n, 10), figures)])
     return tally
 
 
