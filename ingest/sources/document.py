@@ -57,7 +57,7 @@ class Document:
     def guesses(self) -> tuple[Guess, ...]:
         """Names the encoding, once text has been read in one that is not UTF-8."""
         found = vars(self).get("_found_encoding", "utf-8")
-        if found.startswith("utf-8") or "text" not in vars(self):
+        if found == "utf-8" or "text" not in vars(self):
             return ()
         words = dict.fromkeys(word[0] for word in islice(_ACCENTED.finditer(self.text), 50))
         shown = f", such as {name_some(words, 3)}" if words else ""

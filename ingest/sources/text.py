@@ -19,10 +19,12 @@ _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
 
 
 def find_encoding(content: bytes) -> str:
-    """UTF-8, 16 or 32 if the bytes are valid in it, though cut off; else chardetng's code page."""
+    """The Unicode form that the first bytes show, else UTF-8 if valid, else chardetng's guess."""
+    if (marked := json.detect_encoding(content)) != "utf-8":
+        return marked.removesuffix("-sig")
     try:
-        codecs.getincrementaldecoder(unicode := json.detect_encoding(content))().decode(content)
-        return unicode
+        codecs.utf_8_decode(content)  # Lets a cut-off ending pass, for `decode` to refuse.
+        return "utf-8"
     except UnicodeError:
         # Among bare figures, ± and µ would pass for letters. A Western domain rules that out.
         domain = b"fr" if re.search(rb"[\xb1\xb5]", content) else None
@@ -76,4 +78,6 @@ def _unwrapped(text: str) -> str:
 
 def _is_binary(start: bytes, encoding: str) -> bool:
     text = start.decode(encoding, "replace")
-    return len(_CONTROL.findall(text)) > 1 + len(text) // 50
+    # Any bytes pass for UTF-16, but then as letters of every script, with no figures or spaces.
+    is_noise = b"\0" in start and len(text.encode("ascii", "ignore")) < len(text) / 10
+    return is_noise or len(_CONTROL.findall(text)) > 1 + len(text) // 50
