@@ -18,10 +18,8 @@ from bestofk.audits.result import (
     Judgement,
     NamedTest,
     Sensitivity,
-    Standing,
 )
 from bestofk.audits.selection.budget import selection_budget, sensitivity
-from bestofk.audits.selection.frontier import cost_figures
 from bestofk.audits.selection.inflation import (
     FOLD_DRAWS,
     first_round_inflation,
@@ -29,10 +27,9 @@ from bestofk.audits.selection.inflation import (
     inflation_range,
     winner_inflation,
 )
-from bestofk.audits.selection.interval import limits
 from bestofk.audits.selection.maxima import expected_max
 from bestofk.audits.selection.model import Model
-from bestofk.audits.selection.ranks import Ranking, rank_field, shown_rows
+from bestofk.audits.selection.ranks import field_figures
 from bestofk.audits.wording.inputs import list_inputs
 from bestofk.audits.wording.limits import list_limits
 from bestofk.audits.wording.questions import list_requests
@@ -84,9 +81,7 @@ def figures_of(
     contest, k = evidence.contest, evidence.k
     # Parity rules nobody out.
     beats_all = ruling.judgement.verdict == "holds" and not contest.within
-    ranking = rank_field(model, beats_all) if model and ranks else None
     opponent, over_baseline = _opponent(evidence, model), len(evidence.baselines) > 0
-    leaders = np.flatnonzero(ranking.may_lead).tolist() if ranking else ()
     fields: dict[str, Any] = {
         "evidence": contest.evidence,
         "verdict": judgement.verdict,
@@ -102,8 +97,6 @@ def figures_of(
         "p_value": judgement.p_value,
         "p_value_typical": ruling.typical.p_value(k) if ruling.typical else None,
         "test": named_test(test.design, judgement, *_assumptions(evidence)) if test else None,
-        "possible_leaders": tuple(_label(evidence, row) for row in leaders),
-        "unlisted_may_lead": bool(ranking and ranking.unlisted_may_lead),
         "budget": budget,
         "claims": "parity" if contest.within else "average",
         "within": contest.within,
@@ -113,17 +106,12 @@ def figures_of(
         "metric": contest.metric,
         "scale": contest.scale,
         "lower_is_better": contest.lower_is_better,
-        "candidates": _standings(evidence, ranking),
         "sensitivity": sensitivity(model, budget, lambda *case: ruling.decide(*case)[0])
         if model and curves
         else Sensitivity(),
     }
-    return Figures(
-        **fields
-        | (_estimates(model) if model else {})
-        | cost_figures(evidence, ranking)
-        | of_the_claim
-    )
+    fields |= field_figures(evidence, model if ranks else None, beats_all)
+    return Figures(**fields | (_estimates(model) if model else {}) | of_the_claim)
 
 
 def _assumptions(evidence: Evidence) -> list[str]:
@@ -162,11 +150,6 @@ def _estimates(model: Model) -> dict[str, Any]:
     }
 
 
-def _label(evidence: Evidence, row: int) -> str:
-    """A summary's rows may have no names."""
-    return evidence.name(row) or ("baseline" if evidence.is_baseline[row] else "winner")
-
-
 def _opponent(evidence: Evidence, model: Model | None) -> Baseline | None:
     """The strongest, with its own budget where it was itself a best of several."""
     if not len(evidence.opponents):
@@ -180,22 +163,3 @@ def _opponent(evidence: Evidence, model: Model | None) -> Baseline | None:
     estimate = inflation_of_best(model, np.sort(baselines), tries, model.constants)
     ceiling = expected_max(tries) * evidence.se[baselines.min()]
     return replace(opponent, inflation=points(estimate.value), ceiling=points(ceiling))
-
-
-def _standings(evidence: Evidence, ranking: Ranking | None) -> tuple[Standing, ...]:
-    shown = np.array(sorted(ranking.intervals)) if ranking else shown_rows(evidence)
-    units = evidence.units
-    ranks = 1 + np.searchsorted(-evidence.scores, -evidence.scores[shown])
-    return tuple(
-        Standing(
-            name=_label(evidence, row),
-            role="baseline" if evidence.is_baseline[row] else "search",
-            score=evidence.score(row),
-            rank=int(rank),
-            se=units.points(evidence.se[row]) if ranking else None,
-            interval=units.interval(*limits(evidence, row)) if ranking else None,
-            rank_interval=ranking.intervals[row] if ranking else None,
-            possible_leader=bool(ranking and ranking.may_lead[row]),
-        )
-        for row, rank in zip(map(int, shown), ranks, strict=True)
-    )

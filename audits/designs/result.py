@@ -2,33 +2,30 @@
 
 import bisect
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
+from typing import ClassVar, Protocol
 
 import numpy as np
 from scipy.special import ndtr
 
 from bestofk.audits.designs.design import Design, Differences
 from bestofk.audits.evidence.standard import Units
-from bestofk.audits.numerics import ALPHA, SMALLEST_P, each_reaching, first_reaching, z_of
+from bestofk.audits.numerics import ALPHA, each_reaching, first_reaching, z_of
 from bestofk.data.limits import MAX_K
 
 # Rounds the margin needed up, so that exactly that margin holds.
 _ROUND_UP = 1e-8
 
 
-class Null:
-    """How large z gets by luck in a search of k. This one is for a comparison planned ahead."""
+class Null(Protocol):
+    """How large z gets by luck in a search of k. A `two_sided` tail counts both directions."""
 
-    def tail(self, z: float, k: int) -> float:
-        return max(float(ndtr(-z)), SMALLEST_P)
+    two_sided: ClassVar[bool]
 
-    def critical(self, k: int, alpha: float = ALPHA) -> float:
-        return z_of(alpha)
+    def tail(self, z: float, k: int) -> float: ...
 
-    def lower_limit(self, k: int, alpha: float) -> float:
-        """The z at which to set a two-sided interval's lower end."""
-        return self.critical(k, alpha / 2)
+    def critical(self, k: int, alpha: float = ALPHA) -> float: ...
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +39,7 @@ class TestResult:
     design: Design
     differences: Differences
     units: Units
-    null: Null = field(default_factory=Null)
+    null: Null
     margin: float = 0.0
 
     @cached_property
@@ -82,13 +79,13 @@ class TestResult:
     def holds(self, k: int = 1) -> bool:
         return self.p_value(k) <= ALPHA
 
-    def interval(self, k: int = 1, alpha: float = ALPHA) -> tuple[float, float]:
-        """The margins that the test does not reject, at `alpha` / 2 each way."""
+    def interval(self, k: int = 1) -> tuple[float, float]:
+        """The margins that the test does not reject, at 2.5% each way."""
         gaps = self.differences
         start, step = float(gaps.estimate[0]), float(gaps.se[0])
-        critical = self.null.lower_limit(k, alpha)
+        critical = self.null.critical(k, ALPHA if self.null.two_sided else ALPHA / 2)
         low = -first_reaching(lambda drop: float(gaps.ahead(-drop)[0]), critical, -start, step)
-        high = first_reaching(lambda top: float(gaps.behind(top)[0]), z_of(alpha / 2), start, step)
+        high = first_reaching(lambda top: float(gaps.behind(top)[0]), z_of(ALPHA / 2), start, step)
         if self.units.bounded:
             low, high = max(low, -1.0), min(high, 1.0)
         return self.units.points(low), self.units.points(high)

@@ -7,7 +7,6 @@ from functools import cached_property
 import numpy as np
 
 from bestofk.audits.designs import task_signs
-from bestofk.audits.designs.result import TestResult
 from bestofk.audits.evidence.contest import Contest
 from bestofk.audits.evidence.repeats import Rows
 from bestofk.audits.evidence.requirements import require_tasks
@@ -201,13 +200,15 @@ class TaskRulings:
 
     def break_even_k(self) -> int | None:
         """The largest search after which the claim would hold."""
-        tests: list[TestResult | None] = [one.test for one in self.each]
-        limit = MAX_K
+        if not len(self.opponents):
+            return None
+        limit, rulings = MAX_K, self.each
         if self.panel.claim.claims == "most-tasks":
             tail = self.sign_p_value(1)
             limit = 0 if tail > ALPHA else min(int(np.log1p(-ALPHA) / np.log1p(-tail)), MAX_K)
-            tests = [self._over_runs.test] if self._over_runs else []
-        if None in tests or not len(self.opponents):
+            rulings = (self._over_runs,) if self._over_runs else ()
+        tests = [one.test for one in rulings]
+        if None in tests:
             return None
         limit = min([limit, *(test.break_even_k() for test in tests if test)])
         return allowed_search(self.whole.evidence, limit)

@@ -3,7 +3,6 @@
 import math
 from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping, Sequence
-from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -11,6 +10,8 @@ from numpy.typing import NDArray
 
 from bestofk.data.errors import InputError, name_some, unknown_name
 from bestofk.data.records import Floats
+
+COST = "cost"
 
 
 def number(value: Any, field: str) -> float:
@@ -26,6 +27,10 @@ def whole(value: Any, field: str) -> int | None:
     if isinstance(value, bool) or not (isinstance(value, int) or number(value, field).is_integer()):
         raise InputError(f"{field} is {value!r}; it must be a whole number.", field=field)
     return value if isinstance(value, int) else int(float(value))
+
+
+def is_several(value: Any) -> bool:
+    return isinstance(value, Iterable) and not isinstance(value, str)
 
 
 def _is_pandas(data: Any) -> bool:
@@ -110,8 +115,8 @@ def baseline_rows(baseline: Any, labels: Sequence[Hashable]) -> NDArray[np.bool_
     if baseline is None:
         return chosen
     # A tuple may be one label of a MultiIndex.
-    single = isinstance(baseline, str) or (isinstance(baseline, tuple) and baseline in labels)
-    for label in [baseline] if single or not isinstance(baseline, Iterable) else baseline:
+    single = not is_several(baseline) or (isinstance(baseline, tuple) and baseline in labels)
+    for label in [baseline] if single else baseline:
         if isinstance(label, bool | np.bool_):
             raise InputError("baseline takes labels or positions, not a mask.", field="baseline")
         chosen[row_of(label, labels, "baseline")] = True
@@ -122,7 +127,7 @@ def noise(given: Any, labels: Sequence[Hashable], field: str) -> Floats | None:
     """One value a row, from a single number, a sequence in row order, or values by label."""
     if given is None:
         return None
-    if isinstance(given, str) or not isinstance(given, Iterable):
+    if not is_several(given):
         return np.full(len(labels), number(given, field))
     keys, values = labelled(given, field)
     if isinstance(keys, range) or isinstance(labels, range) or list(keys) == list(labels):
@@ -135,10 +140,6 @@ def noise(given: Any, labels: Sequence[Hashable], field: str) -> Floats | None:
 
 def _is_named(row: Any) -> bool:
     return isinstance(row, Mapping) or _is_pandas(row)
-
-
-def _is_several(value: Any) -> bool:
-    return isinstance(value, Iterable) and not isinstance(value, str)
 
 
 def has_tasks(scores: Any) -> bool:
@@ -169,9 +170,7 @@ def by_task(given: Any, tasks: Sequence[Hashable]) -> list[Any]:
 
 def run_values(value: Any, subject: str) -> dict[Hashable, float]:
     """The scores that are present, by their runs' labels or places."""
-    runs = (
-        value.items() if _is_named(value) else enumerate(value if _is_several(value) else [value])
-    )
+    runs = value.items() if _is_named(value) else enumerate(value if is_several(value) else [value])
     found = {run: number(score, subject) for run, score in runs if score is not None}
     if any(map(math.isinf, found.values())):
         raise InputError(f"{subject} is infinite.", field="scores")
@@ -182,7 +181,7 @@ def scores_and_runs(scores: Any) -> tuple[Sequence[Hashable], Floats, Floats | N
     """Labels and one score each; where lists of runs were given, also candidates x runs."""
     listed = isinstance(scores, Mapping) or (_is_pandas(scores) and scores.ndim == 1)
     rows = list(scores.items()) if listed and getattr(scores, "dtype", object) == object else []  # noqa: E721
-    if any(_is_several(value) for _, value in rows):
+    if any(is_several(value) for _, value in rows):
         own = [run_values(value, f"The score of {label!r}") for label, value in rows]
         runs = np.array(_aligned(own), dtype=float)
         return [label for label, _ in rows], row_means(runs), runs
@@ -231,23 +230,15 @@ def row_means(values: Floats, axis: int = -1) -> Floats:
     return means
 
 
-def average_runs(runs: Floats, names: Sequence[str]) -> Floats:
-    """Per-item means over runs."""
-    values = runs[0] if len(runs) == 1 else row_means(runs, axis=0)
-    if empty := list(compress(names, np.isnan(values).all(axis=1).flat)):
-        raise InputError(f"There are no per-item scores for {name_some(empty)}.", field="items")
-    return values
-
-
 def cluster_codes(clusters: Any, items: Any) -> NDArray[np.intp] | None:
     """One integer an item, from labels in column order or keyed by the columns' names."""
     if clusters is None:
         return None
-    if isinstance(clusters, str) or not isinstance(clusters, Iterable):
+    if not is_several(clusters):
         raise InputError("clusters must give one label an item.", field="clusters")
     columns = getattr(items[0] if isinstance(items, list | tuple) else items, "columns", None)
-    if isinstance(clusters, Mapping) or _is_pandas(clusters):
-        by_item = dict(clusters.items())  # type: ignore[attr-defined]
+    if _is_named(clusters):
+        by_item = dict(clusters.items())
         keys = range(len(by_item)) if columns is None else columns
         if all(key in by_item for key in keys):
             clusters = [by_item[key] for key in keys]
@@ -255,3 +246,32 @@ def cluster_codes(clusters: Any, items: Any) -> NDArray[np.intp] | None:
             raise InputError("clusters has no label for some items.", field="clusters")
     codes: dict[str, int] = {}
     return np.array([codes.setdefault(str(label), len(codes)) for label in clusters], dtype=np.intp)
+
+
+def part_off_column(scores: Any, column: str) -> tuple[Any, Any]:
+    """A frame or a dict of dicts without that column, and the column."""
+    if hasattr(scores, "columns") and column in scores.columns:
+        return scores.drop(columns=column), scores[column]
+    given = scores.items() if isinstance(scores, Mapping) else ()
+    rows = [(label, row) for label, row in given if isinstance(row, Mapping)]
+    known = [
+        str(key) for key in getattr(scores, "columns", [key for _, row in rows for key in row])
+    ]
+    if column not in known:
+        raise unknown_name("cost column", column, known, field=COST)
+    rest = {label: {key: row[key] for key in row if key != column} for label, row in rows}
+    return rest, {label: row.get(column) for label, row in rows}
+
+
+def cost_cells(cost: Any, labels: Sequence[Hashable]) -> list[str]:
+    """As text, in the rows' order. A row that is not named has none."""
+    if not is_several(cost):
+        raise InputError("cost takes one value a row, in their order or by label.", field=COST)
+    if hasattr(cost, "items"):
+        pairs = list(cost.items())
+        by_label, in_order = dict(pairs), [label for label, _ in pairs] == list(labels)
+        cost = [one for _, one in pairs] if in_order else map(by_label.get, labels)
+    cells = ["" if one is None or str(one) in ("nan", "<NA>") else str(one) for one in cost]
+    if len(cells) != len(labels):
+        raise InputError(f"cost has {len(cells):,} values for {len(labels):,} rows.", field=COST)
+    return cells

@@ -1,13 +1,11 @@
 """Scores on several tasks, as a claim on a table."""
 
 from collections.abc import Mapping
+from itertools import compress
 from typing import Any
-
-import numpy as np
 
 from bestofk.audits.claim.assemble import audit_case
 from bestofk.audits.library import arguments as read
-from bestofk.audits.library.costs import COST, cost_cells
 from bestofk.audits.result import Audit
 from bestofk.data.claims import Case, amend, parse_claim
 from bestofk.data.errors import InputError
@@ -15,18 +13,23 @@ from bestofk.data.observations import Observation, mean_score
 from bestofk.data.records import UNNAMED_METRIC, Candidate, Results, Score, Task
 from bestofk.data.vocabulary.resolver import resolve
 
+# The arguments that a claim takes as they are, with their keys in it.
+_CLAIM_KEYS = {
+    "k": "search.k",
+    "chosen_on": "search.chosen_on",
+    "adaptive": "search.adaptive",
+    "se": "noise.se",
+    "noise_sd": "noise.run_sd",
+    "runs": "noise.runs",
+    "paired": "noise.paired",
+    "correlation": "noise.correlation",
+    "scale": "fitness.scale",
+    **{name: name for name in ("ours", "claims", "within", "kind", "seed")},
+}
 
-def audit_tasks(
-    scores: Any,
-    changes: Mapping[str, Any],
-    *,
-    cost: Any,
-    baseline: Any,
-    winner: Any,
-    n: Any,
-    lower_is_better: Any,
-) -> Audit:
-    """`scores` is candidates x tasks, and `changes` are a claim's keys as `amend` takes them."""
+
+def audit_tasks(scores: Any, given: Mapping[str, Any]) -> Audit:
+    """`scores` is candidates x tasks."""
     labels, rows = read.task_rows(scores)
     names = read.unique_names(labels)
     tasks = list(dict.fromkeys(task for row in rows for task in row))
@@ -38,15 +41,15 @@ def audit_tasks(
     scored = tuple(cell for cell in cells if cell)
     if len(tasks) > 2 and all(cell.value in (0, 1) for cell in scored):
         raise InputError("These scores are all 0 or 1: use audit_items.", field="scores")
-    sizes, lowers = (read.by_task(one, tasks) for one in (n, lower_is_better))
-    if lower_is_better is None or lower_is_better is False:
+    sizes, lowers = (read.by_task(given.get(name), tasks) for name in ("n", "lower_is_better"))
+    if given.get("lower_is_better", False) is False:
         # As in a table, a column named for a loss or an error rate runs the other way.
         lowers = [resolve(Task(str(task))).lower_is_better.value for task in tasks]
-    costs = [""] * len(names) if cost is None else cost_cells(cost, labels)
+    costs = read.cost_cells(given.get("cost", [None] * len(names)), labels)
     results = Results(
         "library",
         candidates=tuple(
-            Candidate(name, attributes={COST: text})
+            Candidate(name, attributes={read.COST: text})
             for name, text in zip(names, costs, strict=True)
         ),
         tasks=tuple(Task(str(task)) for task in tasks),
@@ -59,16 +62,17 @@ def audit_tasks(
         }
         for task, size, low in zip(tasks, sizes, lowers, strict=True)
     }
-    sides = {
-        "cost": None if cost is None else COST,
-        "baselines": [names[row] for row in np.flatnonzero(read.baseline_rows(baseline, labels))],
-        "winner": None if winner is None else names[read.row_of(winner, labels, "winner")],
+    changes = {key: given[name] for name, key in _CLAIM_KEYS.items() if name in given} | {
+        "cost": read.COST if "cost" in given else None,
+        "baselines": list(compress(names, read.baseline_rows(given.get("baseline"), labels))),
+        "winner": names[read.row_of(given["winner"], labels, "winner")]
+        if "winner" in given
+        else None,
+        # The caller chose these columns, unless some lack scores and must be left to the audit.
+        "fitness.tasks": list(facts) if len(scored) == len(names) * len(tasks) else (),
     }
-    claim = parse_claim({"id": "scores", "tables": [{"source": "scores"}], "tasks": facts, **sides})
-    # The caller chose these columns, unless some lack scores and must be left to the audit.
-    whole = {"fitness.tasks": list(facts)} if len(scored) == len(names) * len(tasks) else {}
-    given = {key: value for key, value in changes.items() if value is not None}
-    return audit_case(Case(amend(claim, given | whole), (results,)))
+    claim = parse_claim({"id": "scores", "tables": [{"source": "scores"}], "tasks": facts})
+    return audit_case(Case(amend(claim, changes), (results,)))
 
 
 def _cell(name: str, task: str, value: Any) -> Score | None:

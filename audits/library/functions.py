@@ -1,25 +1,18 @@
 """The public functions: audits straight from numbers, arrays and pandas objects."""
 
 from collections.abc import Hashable, Iterable, Sequence
-from dataclasses import replace
+from itertools import compress
 from typing import Any, Unpack
 
 import numpy as np
 
-from bestofk.audits.evidence.contest import Contest, ItemMatrix, rounding_of
+from bestofk.audits.evidence.contest import ItemMatrix
 from bestofk.audits.evidence.repeats import Runs
 from bestofk.audits.evidence.requirements import require_one_unit
 from bestofk.audits.library import arguments as read
-from bestofk.audits.library.costs import part_off_column
-from bestofk.audits.library.options import (
-    Options,
-    audit_with_options,
-    our_parts,
-    require_known,
-    with_item_noise,
-)
+from bestofk.audits.library.options import Options, all_arguments, audit_rows
 from bestofk.audits.result import Audit
-from bestofk.data.errors import InputError
+from bestofk.data.errors import InputError, name_some
 from bestofk.data.records import ClaimKind, Scale
 from bestofk.data.vocabulary.resolver import scale_of
 
@@ -52,36 +45,34 @@ def audit_summary(
     printed beside the two scores, 0 for none, and `decimals` the digits to which all were rounded.
     For the rest, see `Options`.
     """
-    given = [read.number(score, "score")]
-    if baseline is not None:
-        given.append(read.number(baseline, "baseline"))
-    scores, names = np.array(given), ("",) * len(given)
-    if baseline is not None and n is not None and se is None and scale is None:
-        require_one_unit(*given)
-    contest = Contest(
-        evidence="summary",
-        names=names,
-        scores=scores,
-        is_baseline=np.arange(len(given)) > 0,
-        kind=kind,
+    given = all_arguments(
+        options,
+        n=n,
+        se=se,
+        decimals=decimals,
+        k=k,
+        noise_sd=noise_sd,
         lower_is_better=lower_is_better,
+        kind=kind,
+        correlation=correlation,
+        scale=scale,
+        seed=seed,
     )
-    contest, inputs = with_item_noise(contest, names, n, se, scale)
+    scores = [read.number(score, "score")]
+    if baseline is not None:
+        scores.append(read.number(baseline, "baseline"))
+        given["baseline"] = 1
+        if n is not None and se is None and scale is None:
+            require_one_unit(*scores)
+    runs = None
     if spreads is not None:
         sd = read.labelled(spreads, "spreads")[1]
-        if sd.shape != scores.shape or not (np.isfinite(sd) & (sd >= 0)).all():
+        if sd.shape != (len(scores),) or not (np.isfinite(sd) & (sd >= 0)).all():
             raise InputError("Each score takes one SD, which is 0 or more.", field="spreads")
-        count = np.full(len(sd), read.whole(options.get("runs"), "runs") or np.nan)
+        count = np.full(len(sd), given.get("runs") or np.nan)
         slack = None if decimals is None else (sd == sd.round(decimals)) * 10.0**-decimals / 2
         runs = Runs(sd=np.where(sd > 0, sd, np.nan), count=count, rounding=slack)
-        contest = replace(contest, runs=runs)
-    if decimals is not None:
-        counts = contest.n if contest.proportion and not (noise_sd or contest.runs) else None
-        rounding = rounding_of(np.full(len(scores), float(decimals)), counts, contest.scale)
-        contest = replace(contest, doubts=replace(contest.doubts, rounding=rounding))
-    return audit_with_options(
-        contest, names, options, k, noise_sd, correlation, seed, inputs=inputs
-    )
+    return audit_rows("summary", range(len(scores)), np.array(scores), given, runs)
 
 
 def audit_scores(
@@ -111,51 +102,30 @@ def audit_scores(
     number, or one a row. `winner` names a claimed winner other than the best. The rest is as in
     `audit_summary`.
     """
-    if isinstance(column := options.get("cost"), str):
-        scores, options["cost"] = part_off_column(scores, column)
+    given = all_arguments(
+        options,
+        n=n,
+        se=se,
+        baseline=baseline,
+        winner=winner,
+        k=k,
+        noise_sd=noise_sd,
+        lower_is_better=lower_is_better,
+        kind=kind,
+        correlation=correlation,
+        scale=scale,
+        seed=seed,
+    )
+    if isinstance(given.get("cost"), str):
+        scores, given["cost"] = read.part_off_column(scores, given["cost"])
     if read.has_tasks(scores):
+        # Claims are slow to import, and one score a candidate needs none.
         from bestofk.audits.library.frames import audit_tasks
 
-        require_known(options)
-        changes = {
-            "search.k": read.whole(k, "k"),
-            "search.chosen_on": options.get("chosen_on"),
-            "search.adaptive": options.get("adaptive"),
-            "noise.se": se,
-            "noise.run_sd": noise_sd,
-            "noise.runs": read.whole(options.get("runs"), "runs"),
-            "noise.paired": options.get("paired"),
-            "noise.correlation": correlation,
-            "fitness.scale": scale,
-            "ours": our_parts(options),
-            "claims": options.get("claims"),
-            "within": options.get("within"),
-            "kind": kind,
-            "seed": seed,
-        }
-        return audit_tasks(
-            scores,
-            changes,
-            cost=options.get("cost"),
-            baseline=baseline,
-            winner=winner,
-            n=n,
-            lower_is_better=lower_is_better,
-        )
+        return audit_tasks(scores, given)
     labels, values, runs = read.scores_and_runs(scores)
-    contest = Contest(
-        evidence="table",
-        names=read.unique_names(labels),
-        scores=values,
-        is_baseline=read.baseline_rows(baseline, labels),
-        winner=None if winner is None else read.row_of(winner, labels, "winner"),
-        runs=None if runs is None else Runs.of_values(runs),
-        kind=kind,
-        lower_is_better=lower_is_better,
-    )
-    contest, inputs = with_item_noise(contest, labels, n, se, scale)
-    return audit_with_options(
-        contest, labels, options, k, noise_sd, correlation, seed, inputs=inputs
+    return audit_rows(
+        "table", labels, values, given, None if runs is None else Runs.of_values(runs)
     )
 
 
@@ -184,21 +154,25 @@ def audit_items(
     trained model, which add no such noise. `clusters` has one label an item. `correlation` serves
     only where none can be measured. The rest is as in `audit_scores`.
     """
-    labels, runs = read.item_runs(items)
-    names = read.unique_names(labels)
-    values = read.average_runs(runs, names)
-    trained = len(runs) > 1 and not samples and not np.isinf(runs).any()
-    contest = Contest(
-        evidence="items",
-        names=names,
-        scores=read.row_means(values),
-        is_baseline=read.baseline_rows(baseline, labels),
-        winner=None if winner is None else read.row_of(winner, labels, "winner"),
-        n=values.shape[1],
-        runs=Runs.of_values(read.row_means(runs).T) if trained else None,
-        items=ItemMatrix(values, clusters=read.cluster_codes(clusters, items)),
-        kind=kind,
-        scale=scale or scale_of([np.nanmin(runs), np.nanmax(runs)], per_item=True),
+    given = all_arguments(
+        options,
+        baseline=baseline,
+        winner=winner,
+        draws=draws,
+        k=k,
+        noise_sd=noise_sd,
         lower_is_better=lower_is_better,
+        kind=kind,
+        correlation=correlation,
+        scale=scale,
+        seed=seed,
     )
-    return audit_with_options(contest, labels, options, k, noise_sd, correlation, seed, draws)
+    labels, runs = read.item_runs(items)
+    values = runs[0] if len(runs) == 1 else read.row_means(runs, axis=0)
+    if empty := list(compress(read.unique_names(labels), np.isnan(values).all(axis=1).flat)):
+        raise InputError(f"There are no per-item scores for {name_some(empty)}.", field="items")
+    given["scale"] = scale or scale_of([np.nanmin(runs), np.nanmax(runs)], per_item=True)
+    trained = len(runs) > 1 and not samples and not np.isinf(runs).any()
+    by_run = Runs.of_values(read.row_means(runs).T) if trained else None
+    matrix = ItemMatrix(values, clusters=read.cluster_codes(clusters, items))
+    return audit_rows("items", labels, read.row_means(values), given, by_run, matrix)

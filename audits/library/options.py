@@ -1,4 +1,8 @@
-"""The options that all the public functions share, applied to a contest."""
+"""What all the public functions take, and the two things that it becomes.
+
+One score a candidate is a `Contest` at once. Scores on several tasks are a claim on a table, and
+get to theirs as a file would. Either way the contest's requirements are the checks.
+"""
 
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import replace
@@ -8,15 +12,15 @@ from typing import Any, TypedDict
 import numpy as np
 
 from bestofk.audits.engine import audit_contest
-from bestofk.audits.evidence.contest import Contest, Costs, Doubts
+from bestofk.audits.evidence.contest import Contest, Doubts, ItemMatrix, rounding_of
+from bestofk.audits.evidence.repeats import Mask, Runs
 from bestofk.audits.evidence.requirements import require_coherent, require_tasks
 from bestofk.audits.evidence.sides import is_marked_ours, our_rows, require_sides
 from bestofk.audits.library import arguments as read
-from bestofk.audits.library.costs import COST, cost_cells
-from bestofk.audits.result import Audit, Input
+from bestofk.audits.result import Audit, EvidenceLevel, Input
 from bestofk.audits.table.costs import read_costs
 from bestofk.data.errors import InputError
-from bestofk.data.records import ChosenOn, Hypothesis, Scale
+from bestofk.data.records import ChosenOn, Floats, Hypothesis
 
 
 class Options(TypedDict, total=False):
@@ -39,92 +43,96 @@ class Options(TypedDict, total=False):
     cost: Any
 
 
-def audit_with_options(
-    contest: Contest,
-    labels: Sequence[Hashable],
-    options: Options,
-    k: int | None,
-    noise_sd: Any,
-    correlation: float | None,
-    seed: int,
-    draws: int = 1000,
-    inputs: tuple[Input, ...] = (),
-) -> Audit:
-    """Read the arguments that every level of evidence takes, and audit."""
-    require_known(options)
-    claims, within = options.get("claims", "average"), options.get("within")
-    require_coherent(claims, within)
-    require_tasks(claims, 1)
-    runs = contest.runs if noise_sd is None else None
-    if options.get("paired") and runs and runs.values is not None:
-        runs = replace(runs, paired=True)
-    elif options.get("paired") and contest.items is None:
-        raise InputError("Pairing needs each run's own score.", field="paired")
-    count = read.whole(options.get("runs"), "runs")
-    if count and count > 1 and contest.item_se is not None and noise_sd is None and runs is None:
-        # An error that comes with a number of runs was estimated from them.
-        contest, noise_sd = replace(contest, item_se=None), contest.item_se * count**0.5
-    contest = replace(
-        _with_sides(contest, options),
-        k=read.whole(k, "k"),
-        chosen_on=options.get("chosen_on"),
-        adaptive=bool(options.get("adaptive")),
-        within=None if within is None else read.number(within, "within"),
-        run_sd=read.noise(noise_sd, labels, "noise_sd"),
-        run_count=count,
-        runs=runs,
-        costs=_costs(options.get("cost"), labels, contest.names),
-        correlation=None if correlation is None else read.number(correlation, "correlation"),
-    )
-    seed, draws = read.whole(seed, "seed") or 0, read.whole(draws, "draws") or 0
-    return audit_contest(contest, seed, draws, inputs)
-
-
-def _costs(cost: Any, labels: Sequence[Hashable], names: Sequence[str]) -> Costs | None:
-    if cost is None:
-        return None
-    return read_costs(COST, dict(zip(names, cost_cells(cost, labels), strict=True)), names)
-
-
-def require_known(options: Options) -> None:
+def all_arguments(options: Options, **named: Any) -> dict[str, Any]:
+    """Those that were given, by name, with numbers and lists in their plain form."""
     if unknown := options.keys() - Options.__optional_keys__:
         raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
+    given = {name: value for name, value in {**options, **named}.items() if value is not None}
+    given |= {
+        name: read.whole(given[name], name)
+        for name in ("k", "runs", "seed", "draws")
+        if name in given
+    }
+    given |= {
+        name: read.number(given[name], name) for name in ("within", "correlation") if name in given
+    }
+    ours = given.get("ours") or ()
+    return given | {"ours": [str(part) for part in (ours if read.is_several(ours) else [ours])]}
 
 
-def our_parts(options: Options) -> list[str]:
-    ours = options.get("ours") or ()
-    return [ours] if isinstance(ours, str) else [str(part) for part in ours]
+def audit_rows(
+    evidence: EvidenceLevel,
+    labels: Sequence[Hashable],
+    scores: Floats,
+    given: dict[str, Any],
+    runs: Runs | None = None,
+    items: ItemMatrix | None = None,
+) -> Audit:
+    """A summary's rows have no names, and the second is the baseline."""
+    claims, scale, count = given.get("claims", "average"), given.get("scale"), given.get("runs")
+    require_coherent(claims, given.get("within"))
+    require_tasks(claims, 1)
+    names = ("",) * len(scores) if evidence == "summary" else read.unique_names(labels)
+    n, inputs = read.whole(given.get("n"), "n"), []
+    se, run_sd = (read.noise(given.get(name), labels, name) for name in ("se", "noise_sd"))
+    counted = n is not None and se is None and scale != "unbounded"
+    if counted and scale is None:
+        scale = "percent" if np.any(scores > 1) else "fraction"
+        note = "With n and no SE, a score is a share of n items."
+        inputs.append(Input("scale", scale, "assumed", note))
+    doubts = Doubts(noise={} if se is None else {"borrowed_spread": se == 0})
+    if "decimals" in given:
+        exact = n if counted and not (given.get("noise_sd") or runs) else None
+        digits = np.full(len(scores), float(given["decimals"]))
+        doubts = replace(doubts, rounding=rounding_of(digits, exact, scale))
+    runs = runs if run_sd is None else None
+    if given.get("paired") and runs and runs.values is not None:
+        runs = replace(runs, paired=True)
+    elif given.get("paired") and items is None:
+        raise InputError("Pairing needs each run's own score.", field="paired")
+    if count and count > 1 and se is not None and run_sd is None and runs is None:
+        # An error that comes with a number of runs was estimated from them.
+        se, run_sd = None, se * count**0.5
+    named = read.baseline_rows(given.get("baseline"), labels)
+    winner = read.row_of(given["winner"], labels, "winner") if "winner" in given else None
+    cells = read.cost_cells(given["cost"], labels) if "cost" in given else None
+    contest = Contest(
+        evidence=evidence,
+        names=names,
+        scores=scores,
+        is_baseline=_rivals(names, named, None if winner is None else names[winner], given),
+        compared=named if named.any() else None,
+        winner=winner,
+        within=given.get("within"),
+        k=given.get("k"),
+        chosen_on=given.get("chosen_on"),
+        adaptive=bool(given.get("adaptive")),
+        n=items.values.shape[1] if items else n,
+        proportion=counted,
+        item_se=se,
+        run_sd=run_sd,
+        run_count=count,
+        runs=runs,
+        items=items,
+        correlation=given.get("correlation"),
+        kind=given.get("kind", "leaderboard"),
+        scale=scale or "unbounded",
+        lower_is_better=given.get("lower_is_better", False),
+        costs=None if cells is None else read_costs(read.COST, cells),
+        doubts=doubts,
+    )
+    return audit_contest(contest, given.get("seed", 0), given.get("draws", 1000), tuple(inputs))
 
 
-def _with_sides(contest: Contest, options: Options) -> Contest:
-    """Rows that are not ours are rivals. Named baselines are still the ones compared with."""
-    names, baselines, parts = contest.names, contest.is_baseline, our_parts(options)
-    winner = None if contest.winner is None else names[contest.winner]
-    ours = our_rows(names, parts, set(filter(is_marked_ours, compress(names, ~baselines))), winner)
-    if winner and options.get("within") and not (ours or baselines.any()):
+def _rivals(
+    names: Sequence[str], baselines: Mask, winner: str | None, given: dict[str, Any]
+) -> Mask:
+    """The named baselines and, where some rows are ours, all the others."""
+    marked = set(filter(is_marked_ours, compress(names, ~baselines)))
+    ours = our_rows(names, given["ours"], marked, winner)
+    if winner and given.get("within") and not (ours or baselines.any()):
         ours = {winner}
     rivals = baselines | np.array([name not in ours for name in names]) if ours else baselines
-    if parts:
+    if given["ours"]:
         require_sides(ours, list(compress(names, rivals)), winner)
-    return replace(contest, is_baseline=rivals, compared=baselines if baselines.any() else None)
-
-
-def with_item_noise(
-    contest: Contest, labels: Sequence[Hashable], n: int | None, se: Any, scale: Scale | None
-) -> tuple[Contest, tuple[Input, ...]]:
-    counted = n is not None and se is None
-    inputs: tuple[Input, ...] = ()
-    if counted and scale is None:
-        scale = "percent" if np.any(contest.scores > 1) else "fraction"
-        inputs = (
-            Input("scale", scale, "assumed", "With n and no SE, a score is a share of n items."),
-        )
-    errors = read.noise(se, labels, "se")
-    return replace(
-        contest,
-        n=read.whole(n, "n"),
-        proportion=counted and scale != "unbounded",
-        item_se=errors,
-        scale=scale or "unbounded",
-        doubts=Doubts(noise={} if errors is None else {"borrowed_spread": errors == 0}),
-    ), inputs
+    return rivals

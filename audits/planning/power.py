@@ -12,12 +12,10 @@ import numpy as np
 from scipy.special import ndtr, stdtrit
 from scipy.stats import binom, chi2
 
-from bestofk.audits.designs import shares
 from bestofk.audits.designs.few_runs import welch
 from bestofk.audits.designs.paired_items import FEW_DIFFERENCES, net_wins_tail
-from bestofk.audits.evidence.contest import Contest
+from bestofk.audits.designs.shares import ShareDifferences
 from bestofk.audits.evidence.repeats import Runs
-from bestofk.audits.evidence.standard import standardise
 from bestofk.audits.selection.nulls import MaxNull
 from bestofk.data.records import Floats
 
@@ -45,23 +43,17 @@ def of_shares(score: float, gain: float, k: int) -> Power:
         (old, old_weights), (new, new_weights) = (
             np.unique(one, return_counts=True) for one in counts
         )
-        is_old = np.arange(len(old) + len(new)) < len(old)
-        scores = np.concatenate([old, new]) / n
-        evidence = standardise(
-            Contest(
-                evidence="summary",
-                names=("",) * len(scores),
-                scores=scores,
-                is_baseline=is_old,
-                n=n,
-                proportion=True,
-                scale="fraction",
-            )
-        )
-        rows = np.argsort(evidence.source)
-        z = np.array(
-            [shares.differences(evidence, row, rows[is_old], 0).ahead() for row in rows[~is_old]]
-        )
+        # With the new side at zero, each of its counts is a lift.
+        z = ShareDifferences(
+            test="",
+            estimate=-old / n,
+            known=0 * old,
+            score=0.0,
+            n=n,
+            others_n=np.full(len(old), n),
+            correlation=0.0,
+            run_variance=0 * old,
+        ).ahead(lift=new[:, None] / n)
         return float(new_weights @ (z >= critical) @ old_weights) / _STEPS**2
 
     return Power("score test of two shares", at)

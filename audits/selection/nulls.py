@@ -17,14 +17,13 @@ class RankNull(Null):
     Hung and Fithian (2019), Rank verification for exponential families.
     """
 
+    two_sided = True
+
     def tail(self, z: float, k: int) -> float:
         return min(1.0, 2 * max_tail(z, 1))
 
     def critical(self, k: int, alpha: float = ALPHA) -> float:
         return z_of(alpha / 2)
-
-    def lower_limit(self, k: int, alpha: float) -> float:
-        return self.critical(k, alpha)
 
 
 @dataclass(frozen=True)
@@ -35,6 +34,7 @@ class MaxNull(Null):
     separate group, no more alike than independent candidates are.
     """
 
+    two_sided = False
     overlap: float = EQUAL_NOISE
     measured: int | None = None
 

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -65,9 +65,9 @@ def part_off_costs(results: Results, column: str) -> tuple[Results, str, dict[st
     return rest, title, cells
 
 
-def read_costs(title: str, cells: Mapping[str, str], names: Sequence[str]) -> Costs:
+def read_costs(title: str, cells: Sequence[str]) -> Costs:
     """A cell that is no amount, or is in another unit than most, costs only that cell."""
-    texts = [cells.get(name, "").strip() for name in names]
+    texts = [cell.strip() for cell in cells]
     digits = (found["number"] for text in texts if (found := _AMOUNT.fullmatch(text)))
     comma = any("," in one and not _THOUSANDS.fullmatch(one) for one in digits)
     amounts = [_amount(text, comma) for text in texts]

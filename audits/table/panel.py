@@ -214,7 +214,9 @@ def build_panel(results: Results, claim: Claim) -> Panel:
         dropped_tasks=tuple(task.name for task in chosen if task not in kept),
         group=group,
         reruns=reruns,
-        costs=read_costs(cost_title, cost_cells, names) if claim.cost else None,
+        costs=read_costs(cost_title, [cost_cells.get(name, "") for name in names])
+        if claim.cost
+        else None,
     )
 
 

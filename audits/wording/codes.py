@@ -129,6 +129,24 @@ CODES = {
     "zero_variance": Code("The winner scores every item alike"),
 }
 
+# What is asked where no finding prompts it.
+QUESTIONS = {
+    "baseline": "What does the strongest baseline score on the same items?",
+    "baseline_budget": "How much tuning did the baselines get, compared with the search?",
+    "chosen_on": "Was the winner picked on the reported items, or on separate validation data?",
+    "heldout": (
+        "Could you score the winner and those it is compared with once on data that took no part "
+        "in the choice?"
+    ),
+    "k": (
+        "How many candidates were scored on these items in all, counting settings, seeds, "
+        "checkpoints and discarded runs?"
+    ),
+    "noise": "How many items is the score measured on, and what is its standard error?",
+    "per_item": "Could you share per-item results for the winner and those it is compared with?",
+    "seeds": "How much does the score vary between training runs with different seeds?",
+}
+
 # What would lift each reason for withholding `holds`.
 SETTLING_QUESTIONS: dict[Withheld, str] = {
     "stand_in_noise": "What is this metric's standard error, from a bootstrap or repeated runs?",

@@ -10,7 +10,7 @@ from statistics import NormalDist
 
 from bestofk.audits.formatting import WITHHELD_REASONS, count_text, points_text
 from bestofk.audits.result import Figures, Request, Severity
-from bestofk.audits.wording.codes import CODES, SETTLING_QUESTIONS
+from bestofk.audits.wording.codes import CODES, QUESTIONS, SETTLING_QUESTIONS
 from bestofk.data.limits import MAX_K
 
 # An unreported k is taken as equally likely on a log scale, up to this many times the known one.
@@ -37,8 +37,11 @@ def list_requests(audit: Figures) -> tuple[Request, ...]:
     return tuple(sorted(unique.values(), key=lambda one: (-one.impact, one.code))[:_MAX_REQUESTS])
 
 
-def _request(code: str, question: str, why: str, impact: float) -> Request:
-    return Request(code, question, why, round(min(max(impact, _SHARPENS), 1.0), 2))
+def _request(code: str, impact: float, why: str, question: str = "") -> Request:
+    """The question is the code's usual one, unless another is given."""
+    return Request(
+        code, question or QUESTIONS[code], why, round(min(max(impact, _SHARPENS), 1.0), 2)
+    )
 
 
 def _closeness(audit: Figures) -> float:
@@ -50,23 +53,23 @@ def _closeness(audit: Figures) -> float:
 
 
 def _on_what_is_missing(audit: Figures) -> Iterator[Request]:
-    if audit.withheld:
-        why = f"The verdict is undecided because {WITHHELD_REASONS[audit.withheld]}."
-        yield _request(audit.withheld, SETTLING_QUESTIONS[audit.withheld], why, 1)
+    if code := audit.withheld:
+        why = f"The verdict is undecided because {WITHHELD_REASONS[code]}."
+        yield _request(code, 1, why, SETTLING_QUESTIONS[code])
     if audit.budget.se is None and audit.verdict == "insufficient":
-        question = "How many items is the score measured on, and what is its standard error?"
-        yield _request("noise", question, "No margin can be tested without a noise level.", 1)
+        yield _request("noise", 1, "No margin can be tested without a noise level.")
     if audit.margin is None:
-        question = "What does the strongest baseline score on the same items?"
-        yield _request("baseline", question, "There is nothing to compare the winner with.", 1)
-    if audit.budget.run_sd and not audit.budget.item_se:
-        question = "How many items is the score measured on, and what is its standard error?"
+        yield _request("baseline", 1, "There is nothing to compare the winner with.")
+    if _on_runs_alone(audit):
         why = "The audit counts run-to-run noise only, and noise from the items adds to it."
-        yield _request("noise", question, why, 0.2 if audit.verdict == "within_luck" else 0.9)
+        yield _request("noise", 0.2 if audit.verdict == "within_luck" else 0.9, why)
     if any(finding.code in ("assumed_noise", "n_unknown") for finding in audit.findings):
-        question = "How many items was each score measured on, and with what standard error?"
-        why = "The audit had to assume part of the noise level."
-        yield _request("noise", question, why, 0.6 * _closeness(audit) ** 2)
+        yield _request(
+            "noise",
+            0.6 * _closeness(audit) ** 2,
+            "The audit had to assume part of the noise level.",
+            "How many items was each score measured on, and with what standard error?",
+        )
 
 
 def _on_the_search(audit: Figures) -> Iterator[Request]:
@@ -79,54 +82,49 @@ def _on_the_search(audit: Figures) -> Iterator[Request]:
                 why = f"The lead holds for up to {count_text(budget.break_even_k, 'candidate')}."
         elif audit.baseline and audit.verdict != "within_luck":
             impact, why = 0.7, "The margin needed grows with the number of tries."
-        question = (
-            "How many candidates were scored on these items in all, counting settings, seeds, "
-            "checkpoints and discarded runs?"
-        )
-        yield _request("k", question, why, impact)
+        yield _request("k", impact, why)
     if audit.chosen_on == "validation":
         return
     if budget.k > budget.k_listed and audit.baseline and audit.chosen_on is None:
         would_hold = budget.k_listed <= (budget.break_even_k or 0) < budget.k
-        question = "Was the winner picked on the reported items, or on separate validation data?"
         why = "A choice on validation data buys no luck on the reported set."
         why += " The lead would then hold." if would_hold else ""
-        yield _request("chosen_on", question, why, 0.9 if would_hold else 0.1)
+        yield _request("chosen_on", 0.9 if would_hold else 0.1, why)
     if budget.k > budget.k_listed:
-        question = f"Could you share the scores of all {budget.k:,} candidates?"
-        why = "How close the others came shows how much of the winner's score is luck."
-        yield _request("all_scores", question, why, 0.1 + 0.1 * _closeness(audit))
+        yield _request(
+            "all_scores",
+            0.1 + 0.1 * _closeness(audit),
+            "How close the others came shows how much of the winner's score is luck.",
+            f"Could you share the scores of all {budget.k:,} candidates?",
+        )
     if audit.baseline and audit.baseline.k < budget.k:
-        question = "How much tuning did the baselines get, compared with the search?"
-        why = "A baseline given the same budget might score higher."
         impact = 0.1 + 0.4 * _closeness(audit) * (audit.verdict != "within_luck")
-        yield _request("baseline_budget", question, why, impact)
+        yield _request(
+            "baseline_budget", impact, "A baseline given the same budget might score higher."
+        )
 
 
-def _by_repeats(audit: Figures) -> bool:
-    """Whether the test is on folds, or on runs alone, where per-item results would not help."""
-    folds = audit.test is not None and audit.test.design == "folds"
-    return folds or bool(audit.budget.run_sd and not audit.budget.item_se)
+def _on_runs_alone(audit: Figures) -> bool:
+    return bool(audit.budget.run_sd and not audit.budget.item_se)
 
 
 def _on_noise(audit: Figures) -> Iterator[Request]:
-    budget = audit.budget
-    if audit.evidence != "items" and audit.margin is not None and not _by_repeats(audit):
+    if audit.margin is None:
+        return
+    # Per-item results would not help a test on folds, or on runs alone.
+    on_folds = audit.test is not None and audit.test.design == "folds"
+    if not (audit.evidence == "items" or on_folds or _on_runs_alone(audit)):
         curve = audit.sensitivity.correlation
         settled = sum(point.verdict == "undecided" for point in curve) / max(len(curve), 1)
         impact = max(settled, 0.9) if audit.verdict == "undecided" else settled
         impact = 0.0 if audit.withheld else impact
-        question = "Could you share per-item results for the winner and those it is compared with?"
         why = "A paired test measures how alike the candidates' errors are, and is more sensitive."
-        yield _request(
-            "per_item", question, why, 0.9 if budget.se is None else 0.15 + 0.85 * impact
-        )
-    if budget.run_sd is None and audit.margin is not None:
+        yield _request("per_item", 0.9 if audit.budget.se is None else 0.15 + 0.85 * impact, why)
+    if audit.budget.run_sd is None:
         # More noise can only undo a lead; but means over runs may also move a near miss.
         weight = 0.3 if audit.verdict == "within_luck" else 0.8
-        question = "How much does the score vary between training runs with different seeds?"
         why = "The audit counts noise from the items only, and run-to-run noise adds to it."
-        yield _request("seeds", question, why, 0.1 + weight * _closeness(audit) ** 2)
+        yield _request("seeds", 0.1 + weight * _closeness(audit) ** 2, why)
 
 
 def _on_fresh_data(audit: Figures) -> Iterator[Request]:
@@ -142,16 +140,11 @@ def _on_fresh_data(audit: Figures) -> Iterator[Request]:
         expected = (audit.margin - (audit.inflation or 0)) / sd
         confirms = NormalDist(sigma=math.sqrt(2)).cdf(expected - 1.645)
         impact = 1 - confirms if audit.verdict == "holds" else confirms
-    why = "One comparison on fresh data needs no allowance for the search."
-    if audit.heldout is None:
-        question = (
-            "Could you score the winner and those it is compared with once on data that took no "
-            "part in the choice?"
-        )
-    else:
-        question = "Could the held-out comparison be repeated on more items?"
+    why, question = "One comparison on fresh data needs no allowance for the search.", ""
+    if audit.heldout:
         why = "The held-out data so far neither confirms the lead nor rules it out."
-    yield _request("heldout", question, why, 0.3 + 0.6 * impact)
+        question = SETTLING_QUESTIONS["heldout_disagrees"]
+    yield _request("heldout", 0.3 + 0.6 * impact, why, question)
 
 
 def _on_findings(audit: Figures) -> Iterator[Request]:
@@ -160,10 +153,9 @@ def _on_findings(audit: Figures) -> Iterator[Request]:
     for finding in audit.findings:
         impact = _SEVERITY_WEIGHT[finding.severity] * stake
         if finding.code in _UNCOUNTED_SELECTION:
-            impact = math.sqrt(impact)
+            impact = math.sqrt(max(impact, 0))
         if (code := CODES[finding.code]).question:
-            yield _request(finding.code, code.question, code.why, impact)
+            yield _request(finding.code, impact, code.why, code.question)
         elif finding.code == "seed_noise" and audit.budget.run_sd is not None:
-            question = "Could you report means over more training runs?"
             why = f"Run-to-run noise is {points_text(audit, audit.budget.run_sd)}."
-            yield _request("seeds", question, why, impact)
+            yield _request("seeds", impact, why, "Could you report means over more training runs?")

@@ -61,6 +61,12 @@ def test_stays_quiet_on_a_clean_table(code):
     assert finding(audit(), code) is None
 
 
+def test_a_lead_under_a_claim_of_parity_still_gets_its_questions():
+    level = audit(claims="parity", within=3, fitness={"tasks_selected": True})
+    assert level.budget.margin_needed < 0 < level.margin
+    assert "tasks_selected" in [request.code for request in level.requests]
+
+
 def test_no_heldout_fires_without_held_out_scores():
     assert finding(audit(), "no_heldout")
 

@@ -4,6 +4,8 @@ import tarfile
 
 import pytest
 
+from bestofk.app.workflows.claims import bundled_case
+from bestofk.audits.claim.assemble import audit_case
 from tests.support import shared
 
 
@@ -11,9 +13,9 @@ def by(entries, key):
     return {entry[key]: entry for entry in entries}
 
 
-@pytest.fixture
-def audit(cli):
-    return cli("audit", "genesys-350m", "--json").json
+@pytest.fixture(scope="module")
+def audit():
+    return audit_case(bundled_case("genesys-350m")).to_dict()
 
 
 def test_the_margin_is_within_luck_at_any_k(audit):

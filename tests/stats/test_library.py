@@ -135,6 +135,10 @@ EDGES = {
     "a tiny SE": (lambda: audit_summary(2, 5, se=1e-300, baseline=1), "holds"),
     "a huge SE": (lambda: audit_summary(2, 5, se=1e300, baseline=1), "within_luck"),
     "the most items": (lambda: audit_summary(0.9, 5, 10**12, 0.8), "holds"),
+    "most tasks, alone": (
+        lambda: audit_scores({"a": {"x": 0.8, "y": 0.7}}, 100, claims="most-tasks"),
+        "insufficient",
+    ),
     "a constant shift": (lambda: audit_items([np.arange(99) + 0.5, np.arange(99)], 1), "holds"),
 }
 
@@ -213,6 +217,12 @@ def test_neighbours_within_noise_are_all_possible_leaders():
     assert sorted(audit.possible_leaders) == ["a", "b", "c", "d"]
     assert audit.candidates[0].rank_interval == (1, 4)
     assert not audit.unlisted_may_lead
+
+
+def test_ranks_do_not_depend_on_which_rival_is_the_named_baseline():
+    frame = items({"best": 0.8, "close": 0.74, "ours": 0.7, "old": 0.5})
+    named, any_rival = (audit_items(frame, name, ours="ours") for name in ("old", None))
+    assert named.possible_leaders == any_rival.possible_leaders == ("best", "close")
 
 
 def test_hidden_rows_count_with_items():

@@ -43,12 +43,8 @@ def test_exact_size_of_the_test_on_shares(n, k):
     """Sums over every pair of counts, so there is no simulation error to allow for."""
     counts = np.arange(n + 1)
     alike = {"test": "", "known": None, "n": n, "others_n": n, "correlation": 0, "run_variance": 0}
-    z = [
-        ShareDifferences(score=best / n, estimate=(best - counts) / n, **alike).ahead()
-        for best in counts
-    ]
-    holds = np.array(z) >= max_quantile(k)
+    z = ShareDifferences(score=0, estimate=-counts / n, **alike).ahead(lift=counts[:, None] / n)
+    holds = z >= max_quantile(k)
     for accuracy in (0.01, 0.05, 0.2, 0.35, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.99):
-        share = stats.binom(n, accuracy)
-        best = np.diff(share.cdf(counts) ** k, prepend=0)
-        assert best @ holds @ share.pmf(counts) <= 0.05, accuracy
+        best = np.diff(stats.binom.cdf(counts, n, accuracy) ** k, prepend=0)
+        assert best @ holds @ stats.binom.pmf(counts, n, accuracy) <= 0.05, accuracy

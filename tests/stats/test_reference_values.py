@@ -8,7 +8,7 @@ from scipy import integrate, stats
 from scipy.special import log_ndtr
 
 from bestofk.audits import audit_items, audit_scores, audit_summary
-from bestofk.audits.numerics import binomial_se
+from bestofk.audits.numerics import binomial_se, each_reaching
 from bestofk.audits.selection import maxima
 from bestofk.audits.selection.interval import zoom_tails
 
@@ -101,6 +101,11 @@ def test_zoom_steps_down_as_the_plain_loop_does(seed):
 def test_a_single_share_gets_the_clopper_pearson_interval():
     expected = stats.binomtest(27, 30).proportion_ci()
     assert audit_summary(0.9, k=1, n=30).interval == pytest.approx(tuple(expected))
+
+
+def test_searches_side_by_side_each_find_their_own_root():
+    roots = each_reaching(lambda xs: [x**3 for x in xs], [(8, 0, 1), (-27, 5, 0.1), (0, 0, 1)])
+    assert roots == pytest.approx([2, -3, 0], abs=1e-3)
 
 
 def test_binomial_se_is_above_zero_at_the_ends():

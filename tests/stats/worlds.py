@@ -8,7 +8,9 @@ import numpy as np
 from scipy.special import bdtrc, ndtr, ndtri
 
 from bestofk.audits import audit_items, audit_scores, audit_summary
-from bestofk.audits.result import Sensitivity
+from bestofk.audits.engine import figures_of
+from bestofk.audits.hypotheses.lead import rule_on
+from bestofk.audits.selection.budget import selection_budget
 
 # How unlikely a count of failures must be, were the promise kept, to call it broken.
 SURPRISE = 0.001
@@ -113,8 +115,14 @@ class Tally:
     leader_misses: int
 
 
-# The what-if curves take half of an audit's time, and no promise is about them.
-@patch("bestofk.audits.engine.sensitivity", lambda *_: Sensitivity())
+def promised_figures(contest, seed, draws, inputs):
+    """The budget, what-if curves and words take most of the time, and promise nothing."""
+    ruling = rule_on(contest, seed, draws)
+    budget = selection_budget(ruling.evidence, None)
+    return figures_of(ruling, ruling.judgement, budget, curves=False)
+
+
+@patch("bestofk.audits.library.options.audit_contest", promised_figures)
 def simulate(world, runs, seed=0):
     """Where several are truly best, the leaders must hold one named in advance: the first."""
     generator, truth = np.random.default_rng(seed), world.truth()
