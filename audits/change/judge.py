@@ -64,7 +64,7 @@ def judge_change(
         new=new,
         metric=contest.metric,
         lower_is_better=contest.lower_is_better,
-        paired=bool(design and (design.measures_correlation or design.code == "paired_runs")),
+        paired=bool(design and design.paired),
         test=named_test(design, ruling.judgement) if design else None,
         n=ruling.evidence.n,
         runs=ruling.evidence.run_count,

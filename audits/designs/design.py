@@ -103,9 +103,11 @@ class Description:
 class Design(Description):
     """`differences` takes a row, the others, and the correlation assumed between their item noise.
 
-    A design that `measures_correlation` ignores the last.
+    A design that `measures_correlation` ignores the last. A `paired` one matches the two sides'
+    items, folds or runs.
     """
 
     applies: Callable[[Evidence], bool]
     differences: Callable[[Evidence, int, Rows, Scenarios], Differences]
     measures_correlation: bool = False
+    paired: bool = False

@@ -40,4 +40,5 @@ DESIGN = Design(
     applies=lambda evidence: evidence.folds is not None,
     differences=differences,
     measures_correlation=True,
+    paired=True,
 )

@@ -171,4 +171,5 @@ DESIGN = Design(
     applies=lambda evidence: evidence.items is not None,
     differences=differences,
     measures_correlation=True,
+    paired=True,
 )

@@ -44,4 +44,5 @@ DESIGN = Design(
     assumptions=("Differences by seed are independent and about normal.",),
     applies=lambda evidence: evidence.runs is not None and evidence.runs.paired,
     differences=differences,
+    paired=True,
 )

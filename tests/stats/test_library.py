@@ -219,10 +219,11 @@ def test_neighbours_within_noise_are_all_possible_leaders():
     assert not audit.unlisted_may_lead
 
 
-def test_ranks_do_not_depend_on_which_rival_is_the_named_baseline():
-    frame = items({"best": 0.8, "close": 0.74, "ours": 0.7, "old": 0.5})
-    named, any_rival = (audit_items(frame, name, ours="ours") for name in ("old", None))
-    assert named.possible_leaders == any_rival.possible_leaders == ("best", "close")
+def test_a_rival_that_is_not_the_named_baseline_may_top_the_items():
+    frame = items({"best": 0.9, "ours": 0.7, "variant": 0.7, "old": 0.5})
+    audit = audit_items(frame, "old", ours=["ours", "variant"])
+    assert audit.possible_leaders == ("best",)
+    assert [row.rank_interval for row in audit.candidates] == [(1, 1), (2, 3), (2, 3), (4, 4)]
 
 
 def test_hidden_rows_count_with_items():
