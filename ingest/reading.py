@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
+from pkgutil import resolve_name
 
 from bestofk.data.errors import InputError, name_some, unknown_name
 from bestofk.data.merge import merge_results
@@ -11,15 +12,56 @@ from bestofk.data.pages import Grid
 from bestofk.data.progress import Progress, no_progress
 from bestofk.data.records import Results
 from bestofk.ingest.formats.registry import TABLE_FORMATS, find_format, pick_table
-from bestofk.ingest.logs import harnesses, searches
+from bestofk.ingest.logs.exports import Layout
+from bestofk.ingest.logs.readers import Reader
 from bestofk.ingest.sources import archives
-from bestofk.ingest.sources.document import Document, Reader
+from bestofk.ingest.sources.document import Document
 from bestofk.ingest.sources.loading import load_documents
+from bestofk.ingest.sources.local import is_pointer
 from bestofk.ingest.tables.items import is_large_item_file, read_items
 from bestofk.ingest.tables.understanding import understand
 
-READERS = (*harnesses.READERS, *searches.READERS)
-LAYOUTS = (*harnesses.LAYOUTS, *searches.LAYOUTS)
+# Modules of `ingest/logs`, in order of detection. A new tool is one module, and one line here.
+READERS: tuple[Reader, ...] = tuple(
+    resolve_name(f"bestofk.ingest.logs.{module}:READER")
+    for module in (
+        "harnesses.inspect_ai",
+        "harnesses.every_eval_ever",
+        "harnesses.helm",
+        "harnesses.helm_board",
+        "harnesses.mteb",
+        "harnesses.sacrebleu",
+        "harnesses.trec_eval",
+        "harnesses.learning_curves",
+        # Its results are also looked for inside other JSON, so it comes late.
+        "harnesses.lm_eval",
+        "harnesses.lm_eval_console",
+        "searches.optuna_sqlite",
+        "searches.trainer_state",
+        "searches.ray_tune",
+        "searches.sklearn_cv",
+        "searches.tensorboard",
+        "searches.keras_tuner",
+        "searches.hydra",
+    )
+)
+LAYOUTS: tuple[Layout, ...] = tuple(
+    resolve_name(f"bestofk.ingest.logs.{module}:LAYOUT")
+    for module in (
+        "harnesses.lm_eval_console",
+        # Trackers come early, since they may hold another tool's columns.
+        "searches.wandb_runs",
+        "searches.wandb_chart",
+        "searches.mlflow",
+        "searches.ray_tune",
+        "searches.optuna",
+        "searches.sklearn_cv",
+        "searches.bayes_opt",
+        "searches.kaggle",
+        "searches.ultralytics",
+        "searches.lightning",
+    )
+)
 
 _NO_OPTIONS = ReadOptions()
 # In a folder, only these are taken for tables: a README's table is not the folder's result.
@@ -28,8 +70,8 @@ _DATA_ENDINGS = frozenset({".csv", ".json", ".jsonl", ".parquet", ".tsv", ".xlsx
 
 def format_names() -> list[str]:
     """What --format accepts."""
-    names = [one.name for one in TABLE_FORMATS] + [one.name for one in READERS]
-    return list(dict.fromkeys(names + [one.name for one in LAYOUTS]))
+    kinds = (TABLE_FORMATS, READERS, LAYOUTS)
+    return list(dict.fromkeys(one.name for kind in kinds for one in kind))
 
 
 def read_sources(
@@ -104,7 +146,7 @@ def _open(document: Document, options: ReadOptions) -> Document:
     document = archives.decompress(document)
     if not document.content or document.content.isspace():
         raise InputError(f"{document.origin}: the file is empty.", field="source")
-    if document.content.startswith(b"version https://git-lfs"):
+    if is_pointer(document.content):
         raise InputError(
             f"{document.origin}: this is a Git LFS pointer, not the file. Run `git lfs pull`, or "
             "download the file itself.",
@@ -148,9 +190,13 @@ def _read_structured(
     documents: Sequence[Document], options: ReadOptions
 ) -> tuple[list[Results], list[Document]]:
     claimed: dict[Reader | None, list[Document]] = {}
+    known: dict[tuple[str, tuple[str, ...]], Reader | None] = {}
     for document in documents:
-        reader = _reader_for(document, options, forced=len(documents) == 1)
-        claimed.setdefault(reader, []).append(document)
+        # Trees of results hold many copies, and a signature reads no further up a path than this.
+        copy = (document.source.sha256, PurePosixPath(document.name).parts[-2:])
+        if copy not in known:
+            known[copy] = _reader_for(document, options, forced=len(documents) == 1)
+        claimed.setdefault(known[copy], []).append(document)
     parts = [
         _from(reader.read(theirs, options), theirs) for reader, theirs in claimed.items() if reader
     ]

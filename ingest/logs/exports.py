@@ -1,23 +1,23 @@
 """A tool's export as named columns, whatever container it came in and however it was re-saved."""
 
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
+from itertools import zip_longest
 
 from bestofk.data.errors import InputError
 from bestofk.data.markup import tidy, without_bold
 from bestofk.data.options import ReadOptions
 from bestofk.data.pages import Grid
-from bestofk.data.records import Guess, Results
+from bestofk.data.records import Results
 from bestofk.ingest.cells import column_numbers, is_missing, is_number
 from bestofk.ingest.logs.fields import normal, number
 from bestofk.ingest.logs.grouping import unique_names
-from bestofk.ingest.tables.layout import Layout
-
-HeaderTest = Callable[[Collection[str]], bool]
+from bestofk.ingest.logs.log import Log, not_format
 
 _TITLE_ROWS = 10
+_MOST_TURNED_COLUMNS = 2000
 _TOTAL = re.compile(r"(grand )?totals?:?|sum|average|mean", re.IGNORECASE)
 _UNIT = re.compile(r"[(\[][^()\[\]]{1,12}[)\]]|%|ms|s|sec|min|pts|units?|-|")
 
@@ -36,7 +36,7 @@ class Export:
     """The grid's first row is its header, and every row is as wide. Rows count from 0 below it."""
 
     grid: Grid
-    options: ReadOptions
+    log: Log
 
     @cached_property
     def headers(self) -> list[str]:
@@ -57,6 +57,9 @@ class Export:
         """The column of the first of these keys that the header has."""
         return next((self.keys.index(key) for key in keys if key in self.keys), None)
 
+    def matching(self, pattern: str | re.Pattern[str]) -> list[int]:
+        return [column for column, key in enumerate(self.keys) if re.fullmatch(pattern, key)]
+
     def texts(self, column: int | None) -> list[str]:
         return ["" if column is None else row[column] for row in self.grid.rows[1:]]
 
@@ -64,7 +67,28 @@ class Export:
         """Finite numbers, None where missing. Any other text is an error."""
         if column is None:
             return [None] * self.size
-        return [number(value) for value in column_numbers(self.grid, column, self.options)]
+        return [number(value) for value in column_numbers(self.grid, column, self.log.options)]
+
+    def values(self, columns: Mapping[str, int]) -> list[dict[str, float | None]]:
+        """Each row's numbers in these columns, by the names given to them."""
+        numbers = {name: self.numbers(column) for name, column in columns.items()}
+        return [{name: own[row] for name, own in numbers.items()} for row in range(self.size)]
+
+    def counters(self, column: int | None, what: str) -> list[float]:
+        """Numbers that no row can do without."""
+        numbers = self.numbers(column)
+        if None in numbers:
+            place = self.place(numbers.index(None))
+            raise InputError(f"{place}: the row has no {what}. Correct or remove it.")
+        return [value for value in numbers if value is not None]
+
+    def settings(self, columns: Iterable[int], prefix: str = "") -> list[dict[str, str]]:
+        """Each row's filled cells in these columns, by header."""
+        names = {column: prefix + self.headers[column] for column in columns if self.keys[column]}
+        return [
+            {name: row[column] for column, name in names.items() if row[column]}
+            for row in self.grid.rows[1:]
+        ]
 
     def is_numeric(self, column: int) -> bool:
         """Whether a column mostly holds numbers, so that other text in it is a fault."""
@@ -84,51 +108,92 @@ def _is_aside(row: list[str]) -> bool:
     return is_note or all(map(_UNIT.fullmatch, row))
 
 
-def find_export(grid: Grid, test: HeaderTest, options: ReadOptions) -> Export | None:
-    """The grid from its header down, without the rows that people add to an export."""
-    top = _header_row(grid, test)
-    if top is None:
-        return None
-    header = [_clean(cell) for cell in grid.rows[top]]
-    rows, lines, guesses = [header], [top], list(grid.guesses)
-    for index in range(top + 1, len(grid.rows)):
-        row = [_clean(cell) for cell in grid.rows[index]]
-        row = (row + [""] * len(header))[: len(header)]
-        if _is_total(row) and index == len(grid.rows) - 1:
-            guesses.append(Guess(f"{grid.place(index)} was left out as a row of totals."))
-        elif row != header and not _is_aside(row):
-            rows.append(row)
-            lines.append(index)
-    if len(rows) == 1:
-        raise InputError(f"{grid.place()}: the table has a header and no rows.", field="source")
-    has_lines = len(grid.lines) == len(grid.rows)
-    lines = [grid.lines[index] if has_lines else index + 1 for index in lines]
-    return Export(replace(grid, rows=rows, lines=lines, guesses=tuple(guesses)), options)
+@dataclass(frozen=True)
+class Columns:
+    """A header that has a key for each pattern in `has`, and for two of those in `two_of`.
+
+    `test` is for what these cannot say, and sees only the keys of headers that have them.
+    """
+
+    has: tuple[str, ...]
+    two_of: tuple[str, ...] = ()
+    test: Callable[[set[str]], bool] | None = None
+
+    def fits(self, row: Sequence[str]) -> bool:
+        keys = _key_lines(tuple(row))
+
+        def is_found(pattern: str) -> bool:
+            return re.search(f"^(?:{pattern})$", keys, re.MULTILINE) is not None
+
+        return (
+            all(map(is_found, self.has))
+            and (not self.two_of or sum(map(is_found, self.two_of)) >= 2)
+            and (self.test is None or self.test(set(keys.split("\n"))))
+        )
 
 
-def export_layout(
-    name: str, test: HeaderTest, read: Callable[[Export], Results], needs: str
-) -> Layout:
-    """A layout known by its header. `needs` names the columns, for a table that lacks them."""
+@dataclass(frozen=True)
+class Layout:
+    """A tool's arrangement of columns, known by any of its `headers` in a grid of any container.
 
-    def read_grid(grid: Grid, options: ReadOptions) -> Results:
-        export = find_export(grid, test, options)
-        if export is None:
-            raise InputError(
-                f"{grid.place()}: --format {name} needs the columns {needs}.", field="format"
-            )
-        results = read(export)
-        return replace(results, guesses=(*export.grid.guesses, *results.guesses))
+    `needs` names the columns, for a table that lacks them. `confirm` looks at the rows, where
+    other tables have the same header. An export that is often shown on its side `may_be_turned`.
+    """
 
-    return Layout(name, lambda grid: _header_row(grid, test) is not None, read_grid)
+    name: str
+    headers: Sequence[Columns]
+    parse: Callable[[Export], Results]
+    needs: str
+    confirm: Callable[[Export], bool] | None = None
+    may_be_turned: bool = False
 
+    def is_header(self, row: Sequence[str]) -> bool:
+        return any(columns.fits(row) for columns in self.headers)
 
-def _header_row(grid: Grid, test: HeaderTest) -> int | None:
-    rows = enumerate(grid.rows[:_TITLE_ROWS])
-    return next((index for index, row in rows if test(_keys(tuple(row)))), None)
+    def matches(self, grid: Grid) -> bool:
+        if self._header_row(grid) is None:
+            return self._is_turned(grid)
+        return self.confirm is None or self.confirm(self._opened(grid, ReadOptions()))
+
+    def read(self, grid: Grid, options: ReadOptions) -> Results:
+        export = self._opened(grid, options)
+        return export.log.added_to(self.parse(export))
+
+    def export(self, grid: Grid, log: Log) -> Export:
+        """The grid from its header down, without the rows that people add to an export."""
+        if self._header_row(grid) is None and self._is_turned(grid):
+            grid = replace(grid, rows=list(zip_longest(*grid.rows, fillvalue="")), lines=())
+        if (top := self._header_row(grid)) is None:
+            raise not_format(grid.place(), self.name, f"the columns {self.needs}")
+        header = [_clean(cell) for cell in grid.rows[top]]
+        rows, lines = [header], [top]
+        for index in range(top + 1, len(grid.rows)):
+            row = [_clean(cell) for cell in grid.rows[index]]
+            row = (row + [""] * len(header))[: len(header)]
+            if index == len(grid.rows) - 1 and _is_total(row):
+                log.guess(f"{grid.place(index)} was left out as a row of totals.")
+            elif row != header and not _is_aside(row):
+                rows.append(row)
+                lines.append(index)
+        if len(rows) == 1:
+            raise InputError(f"{grid.place()}: the table has a header and no rows.", field="source")
+        has_lines = len(grid.lines) == len(grid.rows)
+        lines = [grid.lines[index] if has_lines else index + 1 for index in lines]
+        return Export(replace(grid, rows=rows, lines=lines), log)
+
+    def _opened(self, grid: Grid, options: ReadOptions) -> Export:
+        return self.export(grid, Log(self.name, grid.origin, options, list(grid.guesses)))
+
+    def _header_row(self, grid: Grid) -> int | None:
+        rows = enumerate(grid.rows[:_TITLE_ROWS])
+        return next((index for index, row in rows if self.is_header(row)), None)
+
+    def _is_turned(self, grid: Grid) -> bool:
+        rows = grid.rows[:_MOST_TURNED_COLUMNS]
+        return self.may_be_turned and self.is_header([row[0] for row in rows if row])
 
 
 @lru_cache(maxsize=2 * _TITLE_ROWS)
-def _keys(row: tuple[str, ...]) -> set[str]:
-    """Every layout looks at the same rows."""
-    return set(map(key_of, row))
+def _key_lines(row: tuple[str, ...]) -> str:
+    """A key a line. Every layout looks at the same rows."""
+    return "\n".join(map(key_of, row))

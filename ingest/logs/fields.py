@@ -4,8 +4,7 @@ import json
 import math
 import re
 import unicodedata
-from collections.abc import Callable, Iterator
-from dataclasses import replace
+from collections.abc import Iterator
 from typing import Any
 
 from bestofk.data.errors import InputError
@@ -16,10 +15,6 @@ Fields = dict[str, Any]
 
 # Far above any score, and small enough that sums of squares stay finite.
 _LARGEST = 1e100
-# An opening bracket, after any byte-order mark and the zero bytes of UTF-16.
-_JSON_START = re.compile(rb"(?:\xef\xbb\xbf|\xff\xfe|\xfe\xff)?[\s\0]*[\[{]")
-_BETWEEN_OBJECTS = re.compile(rb"\}\r?\n\{")
-_LONGEST_LINE = 1 << 24
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n|$)")
 
 
@@ -66,6 +61,11 @@ def number(value: Any) -> float | None:
     return result if math.isfinite(result) and abs(result) < _LARGEST else None
 
 
+def outcome(value: Any) -> float | None:
+    """An item's score, which may be written as true or false."""
+    return float(value) if isinstance(value, bool) else number(value)
+
+
 def positive(value: Any) -> float | None:
     """An error bar. A published 0 means unknown, never certainty."""
     result = number(value)
@@ -75,40 +75,6 @@ def positive(value: Any) -> float | None:
 def count(value: Any) -> int | None:
     result = number(value)
     return round(result) if result is not None and 1 <= result <= MAX_K else None
-
-
-def _is_lines(content: bytes) -> bool:
-    """Whether one object fills the first line and another starts the next."""
-    end = content.find(b"\n", 0, _LONGEST_LINE)
-    return end > 0 and _BETWEEN_OBJECTS.search(content, max(end - 2, 0), end + 3) is not None
-
-
-def _mentions(document: Document, keys: tuple[str, ...]) -> bool:
-    """Whether a document starts as JSON and has a key that begins with each of these."""
-    if not _JSON_START.match(document.content):
-        return False
-    if b"\0" in document.content[:8]:
-        return all(f'"{key}' in document.text for key in keys)
-    return all(f'"{key}'.encode() in document.content for key in keys)
-
-
-def is_json(document: Document, keys: tuple[str, ...], test: Callable[[Any], bool]) -> bool:
-    """Whether a document is one JSON value that passes `test`. `keys` spare most the parsing."""
-    try:
-        return not _is_lines(document.content) and _mentions(document, keys) and test(document.json)
-    except InputError:
-        return False
-
-
-def first_line(document: Document, *keys: str) -> Fields:
-    """The first object of a JSON Lines document that has these keys; else an empty one."""
-    if _is_lines(document.content):
-        document = replace(document, content=document.content[: document.content.find(b"\n")])
-    try:
-        first = next(json_lines(document), (0, {}))[1] if _mentions(document, keys) else {}
-    except InputError:
-        return {}
-    return first if all(key in first for key in keys) else {}
 
 
 def json_lines(document: Document) -> Iterator[tuple[int, Fields]]:
@@ -126,9 +92,3 @@ def json_lines(document: Document) -> Iterator[tuple[int, Fields]]:
         if not isinstance(fields, dict):
             raise InputError(f"{document.origin}, line {line_number}: malformed or cut-off JSON.")
         yield line_number, fields
-
-
-def not_format(document: Document, what: str, lacks: str) -> InputError:
-    return InputError(
-        f"{document.origin}: this is not {what}: it has no {lacks}. Check --format.", field="format"
-    )

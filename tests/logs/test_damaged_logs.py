@@ -13,8 +13,7 @@ from hypothesis import strategies as st
 
 from bestofk.data.errors import InputError
 from bestofk.data.options import ReadOptions
-from bestofk.ingest.logs import harnesses, searches
-from bestofk.ingest.reading import read_documents
+from bestofk.ingest.reading import LAYOUTS, READERS, read_documents
 from bestofk.ingest.sources.document import Document
 from tests.logs.reading import LOGS, check_consistent, read
 from tests.logs.test_optuna import database
@@ -26,10 +25,7 @@ FILES = {
 }
 JSON_FILES = [name for name in FILES if ".json" in name]
 TABLES = [name for name in FILES if name.endswith(".csv")]
-FORMATS = [
-    one.name
-    for one in (*harnesses.READERS, *harnesses.LAYOUTS, *searches.READERS, *searches.LAYOUTS)
-]
+FORMATS = [one.name for one in (*READERS, *LAYOUTS)]
 ODD_VALUES = [
     None, True, 0, -1, 1e-320, 1e308, 10**400, float("nan"), "", "N/A", "\ud800", "9" * 5000,
     [], {}, [[]], [{}], {"value": {}}, ["quiz"],

@@ -3,7 +3,7 @@ import shutil
 import pytest
 
 from bestofk.data.errors import InputError
-from bestofk.ingest.logs.searches.trackers import is_score_name
+from bestofk.ingest.logs.searches.run_tables import is_score_name
 from tests.logs.reading import (
     LOGS,
     column,

@@ -1,82 +1,84 @@
 """Reports of any harness, joined into one `Results`."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from bestofk.data.errors import InputError, name_some
-from bestofk.data.options import ReadOptions
-from bestofk.data.records import Candidate, Guess, ItemScores, Results, Score, Task, TaskKey
-from bestofk.ingest.logs.columns import described
+from bestofk.data.records import Candidate, Results, Score, Task, TaskKey
+from bestofk.ingest.logs.harnesses.items import paired_items
 from bestofk.ingest.logs.harnesses.naming import candidates_of
-from bestofk.ingest.logs.harnesses.pairing import paired_items
-from bestofk.ingest.logs.harnesses.reports import Measure, Report
+from bestofk.ingest.logs.harnesses.reports import Report
+from bestofk.ingest.logs.log import Log
 from bestofk.ingest.logs.steps import step_in, without_step
 
 _MAX_WARNINGS = 20
 
-_Column = dict[str, Measure]
+# The report in which each candidate has its score on one task.
+_Column = dict[str, Report]
 
 
-def assemble(format_name: str, reports: Sequence[Report], options: ReadOptions) -> Results:
+def assemble(log: Log, reports: Sequence[Report]) -> Results:
     """Candidates in order of time or of training, with their scores and per-item scores."""
-    scored = [report for report in reports if report.measures or report.status != "complete"]
-    if not any(report.measures for report in reports):
+    if not any(report.scores for report in reports):
         raise InputError(f"{reports[0].origin}: the file holds no scores.", field="source")
-    warnings = [warning for report in reports for warning in report.warnings]
-    warnings += [
-        f"{report.origin} holds no scores."
-        for report in reports
-        if not report.measures and report.status == "complete"
-    ]
-    groups = candidates_of(scored)
-    if len(groups) > len({report.model for report in scored}):
-        warnings.append(
+    log.origin = reports[0].origin + (" and the files with it" if len(reports) > 1 else "")
+    log.warnings += [warning for report in reports for warning in report.warnings]
+    tried = []
+    for report in reports:
+        if report.scores or report.status != "complete":
+            tried.append(report)
+        else:
+            log.warn(f"{report.origin} holds no scores.")
+    groups = candidates_of(tried)
+    if len(groups) > len({report.model for report in tried}):
+        log.warn(
             "Some models were scored on one task more than once. Each try is a candidate of its "
             "own, named by what differs."
         )
     are_checkpoints = _are_checkpoints(list(groups))
     candidates = _in_order([_candidate(*group) for group in groups.items()], are_checkpoints)
-    columns = _columns((candidate.name, groups[candidate.name]) for candidate in candidates)
-    columns = {key: _in_one_unit(column, warnings) for key, column in columns.items()}
-    place = reports[0].origin + (" and the files with it" if len(reports) > 1 else "")
-    tasks = tuple(_task(column, options, place, warnings) for column in columns.values())
-    items: list[ItemScores] = []
+    columns: dict[TaskKey, _Column] = {}
+    for candidate in candidates:
+        for report in groups[candidate.name]:
+            for key in report.scores:
+                columns.setdefault(key, {})[candidate.name] = report
+    scores, items = {}, []
     for key, column in columns.items():
-        logged = {name: measure.items for name, measure in column.items() if measure.items}
-        items += paired_items(key, logged, warnings)
-    return Results(
-        format=format_name,
-        candidates=tuple(candidates),
-        tasks=tasks,
-        scores=tuple(_score(*cell) for column in columns.values() for cell in column.items()),
+        _put_in_one_unit(key, column, log)
+        scores[_agreed_task(key, column, log)] = [
+            replace(report.scores[key], candidate=name, n=_exact_size(key, report))
+            for name, report in column.items()
+        ]
+        logged = {name: report.items[key] for name, report in column.items() if key in report.items}
+        items += paired_items(key, logged, log)
+    log.warnings = _abridged(log.warnings)
+    return replace(
+        log.results(candidates, scores),
         items=tuple(items),
         kind="checkpoints" if are_checkpoints else None,
         logged_k=len(candidates) if are_checkpoints else None,
-        warnings=_abridged(warnings),
     )
 
 
-def ranked_by(results: Results, metric: str | None = None, reason: str = "") -> Results:
-    """Results whose default is `metric`, or their only metric. A choice is named as a guess."""
+def ranked_by(log: Log, results: Results, metric: str | None, reason: str) -> Results:
+    """Results whose default is `metric`, where they have it among several."""
     metrics = {task.metric for task in results.tasks if not task.aggregate}
-    if len(metrics) == 1:
-        return replace(results, default_metric=metrics.pop())
-    if metric not in metrics:
+    if results.default_metric or metric not in metrics:
         return results
     others = name_some(sorted(metrics - {metric}), 4)
-    guess = Guess(f"Ranking by {metric!r}, {reason}. The files also hold {others}.", "--metric")
-    return replace(results, default_metric=metric, guesses=(*results.guesses, guess))
+    log.guess(f"Ranking by {metric!r}, {reason}. The files also hold {others}.", "--metric")
+    return replace(results, default_metric=metric)
 
 
-def _abridged(warnings: list[str]) -> tuple[str, ...]:
+def _abridged(warnings: list[str]) -> list[str]:
     distinct = list(dict.fromkeys(warnings))
     if len(distinct) <= _MAX_WARNINGS:
-        return tuple(distinct)
+        return distinct
     # Those about the set as a whole come last, and matter most.
     half = _MAX_WARNINGS // 2
     rest = f"{len(distinct) - 2 * half:,} more warnings: ingest files one by one to see them."
-    return (*distinct[:half], *distinct[-half:], rest)
+    return [*distinct[:half], *distinct[-half:], rest]
 
 
 def _are_checkpoints(names: list[str]) -> bool:
@@ -107,66 +109,52 @@ def _in_order(candidates: list[Candidate], are_checkpoints: bool) -> list[Candid
     return candidates
 
 
-def _columns(groups: Iterable[tuple[str, list[Report]]]) -> dict[TaskKey, _Column]:
-    columns: dict[TaskKey, _Column] = {}
-    for name, reports in groups:
-        for report in reports:
-            for measure in report.measures:
-                first = columns.setdefault(measure.task.key, {}).setdefault(name, measure)
-                if first.value != measure.value:
-                    raise InputError(
-                        f"{report.origin}: {measure.task.name!r} has two scores under "
-                        f"{measure.task.metric!r}, {first.value:g} and {measure.value:g}. Keep one."
-                    )
-    return columns
-
-
-def _in_one_unit(column: _Column, warnings: list[str]) -> _Column:
-    """Percentages as fractions, where some files declare the one and some the other."""
-    scales = {measure.task.scale for measure in column.values()}
-    name = next(iter(column.values())).task.name
-    if "fraction" not in scales or len(scales) == 1:
-        return column
-    for candidate, measure in column.items():
-        if measure.task.scale in (None, "unbounded") and measure.value > 1:
+def _put_in_one_unit(key: TaskKey, column: _Column, log: Log) -> None:
+    """Percentages become fractions, where some files declare the one and some the other."""
+    if all(report.tasks[key].scale != "fraction" for report in column.values()):
+        return
+    for candidate, report in column.items():
+        task, score = report.tasks[key], report.scores[key]
+        if task.scale == "percent":
+            log.warn(f"{task.name!r} is in percent in some files; those were divided by 100.")
+            report.tasks[key] = replace(task, scale="fraction")
+            report.scores[key] = _as_fraction(score)
+            if key in report.items and report.items[key].mean() > 1:
+                del report.items[key]
+        elif task.scale != "fraction" and score.value > 1:
             raise InputError(
-                f"{name!r} is a fraction for some candidates, but {candidate!r} scores "
-                f"{measure.value:g} and declares no unit to convert by. Put the files in one unit."
+                f"{task.name!r} is a fraction for some candidates, but {candidate!r} scores "
+                f"{score.value:g} and declares no unit to convert by. Put the files in one unit."
             )
-    if "percent" in scales:
-        warnings.append(f"{name!r} is in percent in some files; those were divided by 100.")
-    return {candidate: _as_fraction(measure) for candidate, measure in column.items()}
 
 
-def _as_fraction(measure: Measure) -> Measure:
-    if measure.task.scale != "percent":
-        return measure
-    return Measure(
-        task=replace(measure.task, scale="fraction"),
-        value=measure.value / 100,
-        stderr=measure.stderr and measure.stderr / 100,
-        sd=measure.sd and measure.sd / 100,
-        run_count=measure.run_count,
-        decimals=None if measure.decimals is None else measure.decimals + 2,
-        items=measure.items if measure.items and measure.items.mean() <= 1 else None,
+def _as_fraction(score: Score) -> Score:
+    return Score(
+        score.candidate,
+        *score.task_key,
+        value=score.value / 100,
+        stderr=score.stderr and score.stderr / 100,
+        sd=score.sd and score.sd / 100,
+        run_count=score.run_count,
+        decimals=None if score.decimals is None else score.decimals + 2,
     )
 
 
-def _task(column: _Column, options: ReadOptions, place: str, warnings: list[str]) -> Task:
-    """What the files agree on about a column, completed from the metric's name."""
-    views = [measure.task for measure in column.values()]
+def _agreed_task(key: TaskKey, column: _Column, log: Log) -> Task:
+    """What the files agree on about a column."""
+    views = [report.tasks[key] for report in column.values()]
     sizes = Counter(view.n for view in views if view.n)
     n = sizes.most_common(1)[0][0] if sizes else None
-    exact = {one.task.n or 0 for one in column.values() if one.decimals is None} - {0}
+    exact = {size for report in column.values() if (size := _exact_size(key, report))}
     if len(exact) > 1 and not views[0].aggregate:
-        warnings.append(
+        log.warn(
             f"Candidates were scored on different numbers of items of {views[0].name!r}, from "
             f"{min(exact):,} to {max(exact):,}."
         )
     directions = {view.lower_is_better for view in views} - {None}
     proportions = {view.proportion for view in views} - {None}
     is_reported = n is None or any(view.n == n and view.n_basis == "reported" for view in views)
-    agreed = replace(
+    return replace(
         max(views, key=lambda view: (view.aggregate, len(view.parts), bool(view.family))),
         n=n,
         n_basis="reported" if is_reported else "derived",
@@ -174,20 +162,8 @@ def _task(column: _Column, options: ReadOptions, place: str, warnings: list[str]
         scale=next((view.scale for view in views if view.scale), None),
         proportion=all(proportions) if proportions else None,
     )
-    return described(agreed, [measure.value for measure in column.values()], options, place)
 
 
-def _score(candidate: str, measure: Measure) -> Score:
-    return Score(
-        candidate,
-        *measure.task.key,
-        value=measure.value,
-        stderr=measure.stderr,
-        # A size worked out from rounded figures is too rough to set one candidate apart.
-        n=measure.task.n if measure.decimals is None else None,
-        sd=measure.sd,
-        run_count=measure.run_count,
-        runs=measure.runs,
-        decimals=measure.decimals,
-        interval=measure.interval,
-    )
+def _exact_size(key: TaskKey, report: Report) -> int | None:
+    """A size worked out from rounded figures is too rough to set one candidate apart."""
+    return report.tasks[key].n if report.scores[key].decimals is None else None

@@ -5,19 +5,14 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from statistics import NormalDist
-from typing import Any
 
 from bestofk.data.errors import InputError
-from bestofk.data.options import ReadOptions
-from bestofk.data.records import FULL_MARKS, UNNAMED_METRIC, Results, Scale, Task
+from bestofk.data.records import FULL_MARKS, UNNAMED_METRIC, Results, Scale, Task, TaskKey
 from bestofk.ingest.logs.fields import (
     Fields,
     count,
-    first_line,
-    is_json,
     json_lines,
     mapping,
-    not_format,
     number,
     objects,
     positive,
@@ -25,10 +20,15 @@ from bestofk.ingest.logs.fields import (
     texts,
 )
 from bestofk.ingest.logs.grouping import grouped, unique_names
-from bestofk.ingest.logs.harnesses.assembly import assemble, ranked_by
-from bestofk.ingest.logs.harnesses.reports import Items, Measure, Report
-from bestofk.ingest.sources.document import Document, Reader
+from bestofk.ingest.logs.harnesses.assembly import assemble
+from bestofk.ingest.logs.harnesses.items import Items, cluster_of
+from bestofk.ingest.logs.harnesses.reports import Report
+from bestofk.ingest.logs.log import Log
+from bestofk.ingest.logs.readers import Reader, Signature
+from bestofk.ingest.sources.document import Document
 
+_RECORD = Signature(keys=("evaluation_results", "model_info"))
+_SAMPLES = Signature(line_keys=("sample_id", "evaluation", "model_id"))
 _UNITS: dict[str, Scale] = {
     "proportion": "fraction", "fraction": "fraction", "percent": "percent",
     "percentage": "percent", "%": "percent",
@@ -43,47 +43,31 @@ _SETTINGS = re.compile(r"scaffold|agent|effort|precision|quant|reasoning|thinkin
 _Logged = dict[tuple[str, str, str], tuple[Document, str, Items]]
 
 
-def _is_record(value: Any) -> bool:
-    return {"evaluation_results", "model_info"} <= mapping(value).keys()
-
-
-def _is_samples(document: Document) -> bool:
-    return bool(first_line(document, "sample_id", "evaluation", "model_id"))
-
-
-def _matches(document: Document) -> bool:
-    return is_json(document, ("evaluation_results",), _is_record) or _is_samples(document)
-
-
-def _read(documents: Sequence[Document], options: ReadOptions) -> Results:
-    by_kind = grouped(documents, _is_samples)
-    logged = _samples(by_kind.get(True, []), options)
+def _read(documents: Sequence[Document], log: Log) -> Results:
+    by_kind = grouped(documents, _SAMPLES.fits)
+    logged = _samples(by_kind.get(True, []), log.options.clusters or "")
     records = by_kind.get(False, [])
-    for document in records:
-        if not _is_record(document.json):
-            raise not_format(document, "an every_eval_ever record", "evaluation_results")
     contested = _contested_names([document.json for document in records])
     reports = [_report(document, logged, contested) for document in records]
-    reports += [
-        Report(document.origin, document.name, model, [Measure.of_items(task, metric, items)])
-        for (_, model, key), (document, task, items) in logged.items()
-        for metric in [UNNAMED_METRIC if _is_only(task, model, logged) else key]
-    ]
+    for (_, model, key), (document, task, items) in logged.items():
+        metric = UNNAMED_METRIC if _is_only(task, model, logged) else key
+        reports.append(Report(document.origin, document.name, model))
+        reports[-1].add_items(Task(task, metric), items)
     # The case of an id varies from one source to the next.
     spellings: dict[str, str] = {}
     for report in reports:
         report.model = spellings.setdefault(report.model.casefold(), report.model)
-    results = assemble("every-eval-ever", reports, options)
+    results = assemble(log, reports)
     if results.kind is None and len(results.candidates) > 1:
         results = replace(results, kind="leaderboard")
-    return ranked_by(results)
+    return results
 
 
 def _is_only(task: str, model: str, logged: _Logged) -> bool:
     return len({key[2] for key, one in logged.items() if (key[1], one[1]) == (model, task)}) == 1
 
 
-def _samples(documents: list[Document], options: ReadOptions) -> _Logged:
+def _samples(documents: list[Document], cluster_key: str) -> _Logged:
     logged: _Logged = {}
     for document in documents:
         repeats: Counter[tuple[str, ...]] = Counter()
@@ -103,12 +87,8 @@ def _samples(documents: list[Document], options: ReadOptions) -> _Logged:
             )
             items = logged.setdefault(key, (document, task, Items()))[2]
             repeats[(*key, item)] += 1
-            items.add(item, value, f"repeat {repeats[(*key, item)]}")
-            if options.clusters:
-                items.clusters[item] = text(mapping(line, "metadata").get(options.clusters))
-                if not items.clusters[item]:
-                    message = f"{place}: no metadata {options.clusters!r} for --clusters."
-                    raise InputError(message, field="clusters")
+            cluster = cluster_of(line, "metadata", cluster_key, place)
+            items.add(item, value, f"repeat {repeats[(*key, item)]}", cluster)
     return logged
 
 
@@ -134,7 +114,6 @@ def _report(document: Document, logged: _Logged, contested: set[str]) -> Report:
         origin=document.origin,
         path=document.name,
         model=text(model.get("id")) or text(model.get("name")) or "model",
-        measures=[],
         settings={key: value for key, value in details.items() if _SETTINGS.search(key)},
         attributes=texts({"source": _source(record), "developer": model.get("developer")}),
     )
@@ -144,12 +123,11 @@ def _report(document: Document, logged: _Logged, contested: set[str]) -> Report:
     for name, group in grouped(results, lambda one: text(one.get("evaluation_name"))).items():
         label = f"{name} [{_source(record)}]" if name in contested else name
         for result, metric in zip(group, _metrics(name, group), strict=True):
-            measure = _measure(Task(label or "task", metric), result)
             key = own.get(text(result.get("evaluation_result_id"))) or own.get(name)
-            if measure and key in logged and key is not None:
-                measure = _with_items(measure, logged[key][2]) or measure
-            report.measures += [measure] if measure else []
-    attached = {id(measure.items) for measure in report.measures}
+            _add_score(
+                report, Task(label or "task", metric), result, logged[key][2] if key else Items()
+            )
+    attached = set(map(id, report.items.values()))
     for key in own.values():
         samples, task, items = logged.pop(key)
         if id(items) not in attached:
@@ -157,7 +135,7 @@ def _report(document: Document, logged: _Logged, contested: set[str]) -> Report:
                 f"{samples.origin}: the items of {task!r} do not add up to a reported score, and "
                 "were left out."
             )
-    _mark_totals(report.measures)
+    _mark_totals(report.tasks)
     return report
 
 
@@ -174,12 +152,12 @@ def _metrics(name: str, results: list[Fields]) -> list[str]:
     return unique_names([UNNAMED_METRIC] * len(results))
 
 
-def _measure(task: Task, result: Fields) -> Measure | None:
+def _add_score(report: Report, task: Task, result: Fields, items: Items) -> None:
     config, details = mapping(result, "metric_config"), mapping(result, "score_details")
     value = number(details.get("score"))
     # Leaderboards were converted with -1 for a score that they lack.
     if value is None or (value == -1 and number(config.get("min_score")) == 0):
-        return None
+        return
     uncertainty, lower = mapping(details, "uncertainty"), config.get("lower_is_better")
     task = replace(
         task,
@@ -188,7 +166,12 @@ def _measure(task: Task, result: Fields) -> Measure | None:
         scale=_scale(config, value),
         proportion=False if task.name.casefold().startswith("mean win rate") else None,
     )
-    return Measure(task, value, _stderr(uncertainty))
+    share, stderr = value / 100 if task.scale == "percent" else value, _stderr(uncertainty)
+    if task.n in (None, items.size) and items.averages_to(share, tolerance=1e-4):
+        stands = stderr and share == value and not items.clusters
+        report.add(items.shown(task), share, items, stderr=stderr if stands else items.stderr())
+    else:
+        report.add(task, value, stderr=stderr)
 
 
 def _scale(config: Fields, value: float) -> Scale | None:
@@ -211,20 +194,9 @@ def _stderr(uncertainty: Fields) -> float | None:
     return positive((high - low) / 2 / NormalDist().inv_cdf((1 + level) / 2))
 
 
-def _with_items(measure: Measure, items: Items) -> Measure | None:
-    n = len(items.by_item())
-    share = measure.value / 100 if measure.task.scale == "percent" else measure.value
-    if measure.task.n not in (None, n) or not items.averages_to(share, tolerance=1e-4):
-        return None
-    computed = Measure.of_items(*measure.task.key, items)
-    task = replace(computed.task, lower_is_better=measure.task.lower_is_better)
-    stderr = computed.stderr if items.clusters or share != measure.value else measure.stderr
-    return Measure(task, share, stderr or computed.stderr, items=items)
-
-
-def _mark_totals(measures: list[Measure]) -> None:
+def _mark_totals(tasks: dict[TaskKey, Task]) -> None:
     """`GAIA` beside `GAIA - Level 1`, `MMLU-Pro (overall)` and `Mean win rate` are no tasks."""
-    names = list(dict.fromkeys(measure.task.name for measure in measures))
+    names = list(dict.fromkeys(name for name, _ in tasks))
     parts: dict[str, list[str]] = {}
     families: dict[str, str] = {}
     for name in names:
@@ -238,15 +210,13 @@ def _mark_totals(measures: list[Measure]) -> None:
             families |= dict.fromkeys(below, stem)
         elif is_total and len(names) > 1:
             parts[name] = [other for other in names if not _TOTAL.search(other)]
-    for index, measure in enumerate(measures):
-        name = measure.task.name
-        task = replace(
-            measure.task,
-            family=families.get(name, ""),
-            aggregate=name in parts,
-            parts=tuple(parts.get(name, ())),
+    for key, task in tasks.items():
+        tasks[key] = replace(
+            task,
+            family=families.get(task.name, ""),
+            aggregate=task.name in parts,
+            parts=tuple(parts.get(task.name, ())),
         )
-        measures[index] = replace(measure, task=task)
 
 
-READER = Reader("every-eval-ever", _matches, _read)
+READER = Reader("every-eval-ever", [_RECORD, _SAMPLES], _read, "a record with evaluation_results")

@@ -4,20 +4,17 @@ import json
 import math
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
+from itertools import chain
 from pathlib import PurePosixPath
-from typing import Any
 
 from bestofk.data.errors import InputError, name_some
 from bestofk.data.names import fold
-from bestofk.data.options import ReadOptions
-from bestofk.data.records import Guess, Results, Task
+from bestofk.data.records import Results, Task
 from bestofk.ingest.logs.fields import (
     Fields,
     count,
-    is_json,
     mapping,
-    not_format,
     number,
     objects,
     positive,
@@ -25,8 +22,11 @@ from bestofk.ingest.logs.fields import (
 )
 from bestofk.ingest.logs.grouping import grouped
 from bestofk.ingest.logs.harnesses.assembly import assemble, ranked_by
-from bestofk.ingest.logs.harnesses.reports import Items, Measure, Report
-from bestofk.ingest.sources.document import Document, Reader
+from bestofk.ingest.logs.harnesses.items import Items
+from bestofk.ingest.logs.harnesses.reports import Report
+from bestofk.ingest.logs.log import Log
+from bestofk.ingest.logs.readers import Reader, Signature
+from bestofk.ingest.sources.document import Document
 
 _BOOKKEEPING = re.compile(
     r"num_|finish_reason_|training_|inference_|batch_size$|prompt_truncated$|max_prob$|logprob$"
@@ -62,51 +62,38 @@ class _Run:
         return stated or self.arguments.get("model", "")
 
 
-def _part(value: Any) -> str | None:
-    """Which of HELM's files a JSON value is."""
-    if {"adapter_spec", "scenario_spec"} <= mapping(value).keys():
+def _part(document: Document) -> str:
+    """Which of HELM's files this is, if any."""
+    if {"adapter_spec", "scenario_spec"} <= mapping(document.json).keys():
         return "spec"
-    for entry in objects(value):
+    for entry in objects(document.json):
         if "name" in mapping(entry, "name") and "count" in entry:
             return "stats"
         if "stats" in entry and ("instance_id" in entry or "run_spec" in entry):
             return "instances" if "instance_id" in entry else "runs"
-    return None
+    return ""
 
 
-def _matches(document: Document) -> bool:
-    return any(
-        is_json(document, keys, lambda value: _part(value) is not None)
-        for keys in (("adapter_spec", "scenario_spec"), ("name", "count"))
-    )
-
-
-def _read(documents: Sequence[Document], options: ReadOptions) -> Results:
+def _read(documents: Sequence[Document], log: Log) -> Results:
     runs = _runs(documents)
     if not any(run.stats or run.instances for run in runs):
-        raise InputError(
-            f"{documents[0].origin}: a HELM run_spec holds no scores. Give the run's folder."
-        )
-    guesses: dict[Guess, None] = {}
+        raise InputError(f"{log.origin}: a HELM run_spec holds no scores. Give the run's folder.")
     scenarios = grouped(runs, lambda run: (run.scenario, _scenario_spec(run)))
     reports = []
     for rivals in scenarios.values():
         keys = _task_arguments(rivals)
-        reports += [_report(run, keys, options, guesses) for run in rivals]
-    results = replace(assemble("helm", reports, options), guesses=tuple(guesses))
+        reports += [_report(run, keys, log) for run in rivals]
     methods = [text(mapping(run.spec, "adapter_spec").get("method")) for run in runs]
     is_choice = all(method.startswith("multiple_choice") for method in methods)
     metric = "exact_match" if is_choice else None
-    return ranked_by(results, metric, "HELM's measure for multiple choice")
+    return ranked_by(log, assemble(log, reports), metric, "HELM's measure for multiple choice")
 
 
 def _runs(documents: Sequence[Document]) -> list[_Run]:
     folders: dict[PurePosixPath, _Run] = {}
     listed: list[_Run] = []
     for document in documents:
-        part = _part(document.json)
-        if part is None:
-            raise not_format(document, "a HELM run's file", "stats or run_spec")
+        part = _part(document)
         if part == "runs":
             listed += [
                 _Run(document, mapping(run, "run_spec"), objects(run.get("stats")))
@@ -145,53 +132,44 @@ def _task_arguments(rivals: list[_Run]) -> list[str]:
     ]
 
 
-def _report(run: _Run, keys: list[str], options: ReadOptions, guesses: dict[Guess, None]) -> Report:
+def _report(run: _Run, keys: list[str], log: Log) -> Report:
     arguments, model = run.arguments, run.model
     task = f"{run.scenario}:{','.join(f'{key}={arguments[key]}' for key in keys)}".rstrip(":")
     settings = {key: one for key, one in arguments.items() if key not in (*keys, *_NOT_OF_THE_TASK)}
-    report = Report(run.document.origin, run.document.name, model or run.name, [], settings)
+    report = Report(run.document.origin, run.document.name, model or run.name, settings)
     if settings:
-        message = f"Runs on {task!r} differ in {name_some(settings)}, and ask the same questions."
-        guesses[Guess(message)] = None
+        log.guess(f"Runs on {task!r} differ in {name_some(settings)}, and ask the same questions.")
     if not model:
         task = "task"
-        message = "Without a run_spec.json, a run is named after its folder, and its task unknown."
-        guesses[Guess(message)] = None
-    by_split = _by_split(task, run, options)
-    splits = {*by_split, *(split for (split, _), _ in _plain(run.stats))}
-    main = next((split for split in ("test", "valid") if split in splits), None)
-    for split, measures in by_split.items():
-        if main in (None, split):
-            report.measures += measures
-            continue
-        message = f"Scores are from the {main} split. Name another as in 'exact_match,{split}'."
-        guesses[Guess(message, "--metric")] = None
-        report.measures += [
-            replace(one, task=replace(one.task, metric=f"{one.task.metric},{split}"))
-            for one in measures
-            if options.metric == f"{one.task.metric},{split}"
-        ]
+        log.guess("Without a run_spec.json, a run is named after its folder, and its task unknown.")
+    _add_scores(report, task, run, log)
     return report
 
 
-def _by_split(task: str, run: _Run, options: ReadOptions) -> dict[str, list[Measure]]:
-    family = task.partition(":")[0] if ":" in task else ""
+def _add_scores(report: Report, name: str, run: _Run, log: Log) -> None:
+    family, asked = name.partition(":")[0] if ":" in name else "", log.options.metric
     is_modelling = mapping(run.spec, "adapter_spec").get("method") == "language_modeling"
-    stats = dict(_plain(run.stats))
-    logged = _items(run.instances)
-    by_split: dict[str, list[Measure]] = {}
-    for split, metric in stats or logged:
-        is_aside = _BOOKKEEPING.match(metric) or (metric in _LIKELIHOODS and not is_modelling)
-        if is_aside and metric != options.metric:
+    stats, logged = dict(_plain(run.stats)), _items(run.instances)
+    wanted = [
+        (split, metric)
+        for split, metric in stats or logged
+        if metric == asked
+        or not (_BOOKKEEPING.match(metric) or (metric in _LIKELIHOODS and not is_modelling))
+    ]
+    splits = {split for split, _ in stats or wanted}
+    main = next((split for split in ("test", "valid") if split in splits), None)
+    for split, metric in chain(*grouped(wanted, lambda key: key[0]).values()):
+        n = count(stats.get((split, "num_instances"), {}).get("mean"))
+        task = Task(name, metric if main in (None, split) else f"{metric},{split}", family, n)
+        if task.metric != metric:
+            message = f"Scores are from the {main} split. Name another as in 'exact_match,{split}'."
+            log.guess(message, "--metric")
+        if task.metric not in (metric, asked):
             continue
-        items = logged.get((split, metric), Items())
         if stats:
-            n = count(stats.get((split, "num_instances"), {}).get("mean"))
-            measure = _measure(Task(task, metric, family, n), stats[split, metric], items)
+            _add_stat(report, task, stats[split, metric], logged.get((split, metric), Items()))
         else:
-            measure = Measure.of_items(task, metric, items, family)
-        by_split.setdefault(split, []).append(measure)
-    return by_split
+            report.add_items(task, logged[split, metric])
 
 
 def _plain(stats: list[Fields]) -> Iterator[tuple[tuple[str, str], Fields]]:
@@ -215,16 +193,24 @@ def _items(instances: list[Fields]) -> dict[tuple[str, str], Items]:
     return logged
 
 
-def _measure(task: Task, stat: Fields, items: Items) -> Measure:
+def _add_stat(report: Report, task: Task, stat: Fields, items: Items) -> None:
     value = float(stat["mean"])
-    measure = Measure(task, value)
-    if items.averages_to(value) and task.n in (None, len(items.by_item())):
-        measure = replace(Measure.of_items(*task.key, items, task.family), value=value)
     # `count` is the number of train trials, and `stddev` the population SD over them.
     trials, spread = count(stat.get("count")) or 1, positive(stat.get("stddev"))
-    if trials == 1 or spread is None:
-        return measure
-    return replace(measure, sd=spread * math.sqrt(trials / (trials - 1)), run_count=trials)
+    sd = spread * math.sqrt(trials / (trials - 1)) if spread and trials > 1 else None
+    noise = {"sd": sd, "run_count": trials if sd else None}
+    if items.averages_to(value) and task.n in (None, items.size):
+        report.add(items.shown(task), value, items, stderr=items.stderr(), **noise)
+    else:
+        report.add(task, value, None, **noise)
 
 
-READER = Reader("helm", _matches, _read)
+READER = Reader(
+    "helm",
+    [
+        Signature(keys=("adapter_spec", "scenario_spec")),
+        Signature(mentions=("name", "count"), test=lambda document: bool(_part(document))),
+    ],
+    _read,
+    "a HELM run's stats or run_spec",
+)

@@ -2,56 +2,43 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
 
 from bestofk.data.errors import InputError
-from bestofk.data.options import ReadOptions
-from bestofk.data.records import Guess, Results, Task
+from bestofk.data.records import Results, Task
 from bestofk.ingest.logs.fields import (
     Fields,
-    is_json,
     listing,
     mapping,
-    not_format,
     number,
     objects,
     text,
 )
 from bestofk.ingest.logs.harnesses.assembly import assemble
-from bestofk.ingest.logs.harnesses.reports import Measure, Report
-from bestofk.ingest.sources.document import Document, Reader
+from bestofk.ingest.logs.harnesses.reports import Report
+from bestofk.ingest.logs.log import Log, numbered_table
+from bestofk.ingest.logs.readers import Reader, Signature
+from bestofk.ingest.sources.document import Document
 
 
-def _tables(value: Any) -> list[Fields]:
+def _tables(document: Document) -> list[Fields]:
     return [
         table
-        for table in objects(value) or [mapping(value)]
+        for table in objects(document.json) or [mapping(document.json)]
         if "rows" in table and any("value" in cell for cell in objects(table.get("header")))
     ]
 
 
-def _matches(document: Document) -> bool:
-    return is_json(document, ("header", "rows", "value"), lambda value: bool(_tables(value)))
-
-
-def _read(documents: Sequence[Document], options: ReadOptions) -> Results:
+def _read(documents: Sequence[Document], log: Log) -> Results:
     reports: list[Report] = []
-    guesses = []
     for document in documents:
-        tables = _tables(document.json)
-        if not tables:
-            raise not_format(document, "a HELM leaderboard", "table with a header and rows")
-        chosen = options.table or 1
-        if not 1 <= chosen <= len(tables):
-            raise InputError(
-                f"{document.origin}: --table can be 1 to {len(tables)}.", field="table"
-            )
+        tables, chosen = _tables(document), log.options.table or 1
+        table = numbered_table(tables, chosen, document.origin)
         if len(tables) > 1:
-            title = text(tables[chosen - 1].get("title"))
-            guesses.append(Guess(f"Read table {chosen} of {len(tables)}, {title!r}.", "--table"))
-        reports += _reports(tables[chosen - 1], document)
-    results = assemble("helm-board", reports, options)
-    return replace(results, kind="leaderboard", guesses=tuple(dict.fromkeys(guesses)))
+            title = text(table.get("title"))
+            log.guess(f"Read table {chosen} of {len(tables)}, {title!r}.", "--table")
+        reports += _reports(table, document)
+    # Its columns name no metric to rank by.
+    return replace(assemble(log, reports), kind="leaderboard", default_metric=None)
 
 
 def _reports(table: Fields, document: Document) -> list[Report]:
@@ -63,13 +50,11 @@ def _reports(table: Fields, document: Document) -> list[Report]:
         cells = [mapping(cell).get("value") for cell in listing(row)]
         if len(cells) != len(tasks) + 1:
             raise InputError(f"{document.origin}, row {row_number}: it does not fit the header.")
-        measures = [
-            Measure(task, value)
-            for task, value in zip(tasks, map(number, cells[1:]), strict=True)
-            if value is not None
-        ]
-        model = text(cells[0]) or f"row {row_number}"
-        reports.append(Report(document.origin, document.name, model, measures))
+        report = Report(document.origin, document.name, text(cells[0]) or f"row {row_number}")
+        for task, value in zip(tasks, map(number, cells[1:]), strict=True):
+            if value is not None:
+                report.add(task, value)
+        reports.append(report)
     if not reports:
         raise InputError(f"{document.origin}: the table has no rows.")
     return reports
@@ -87,4 +72,9 @@ def _task(cell: Fields) -> Task:
     )
 
 
-READER = Reader("helm-board", _matches, _read)
+READER = Reader(
+    "helm-board",
+    [Signature(mentions=("header", "rows", "value"), test=lambda one: bool(_tables(one)))],
+    _read,
+    "a table with a header and rows",
+)

@@ -1,19 +1,15 @@
 """Inspect logs, as JSON or as .eval archives."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from bestofk.data.errors import InputError
 from bestofk.data.names import fold
-from bestofk.data.options import ReadOptions
-from bestofk.data.records import Guess, Results, Scale, Status, Task
+from bestofk.data.records import Results, Status, Task
 from bestofk.ingest.logs.fields import (
     Fields,
     count,
-    is_json,
     mapping,
-    not_format,
     number,
     objects,
     positive,
@@ -27,9 +23,12 @@ from bestofk.ingest.logs.harnesses.inspect_samples import (
     sample_scores,
     warn_of_unscored,
 )
-from bestofk.ingest.logs.harnesses.reports import Items, Measure, Report
+from bestofk.ingest.logs.harnesses.items import Items
+from bestofk.ingest.logs.harnesses.reports import Report
+from bestofk.ingest.logs.log import Log, not_format
+from bestofk.ingest.logs.readers import Reader, Signature
 from bestofk.ingest.sources import archives
-from bestofk.ingest.sources.document import Document, Reader
+from bestofk.ingest.sources.document import Document
 
 _HEADERS = ("header.json", "_journal/start.json")
 _STATUSES: dict[str, Status] = {"success": "complete", "error": "failed"}
@@ -42,45 +41,33 @@ def _is_log(value: Any) -> bool:
     return {"task", "model"} <= mapping(value, "eval").keys()
 
 
-def _matches(document: Document) -> bool:
-    if not archives.is_zip(document):
-        return is_json(document, ("eval", "task", "model"), _is_log)
-    try:
-        names = archives.zip_names(document)
-    except InputError:
-        return False
-    return _HEADERS[1] in names or (_HEADERS[0] in names and "summaries.json" in names)
-
-
-def _read(documents: Sequence[Document], options: ReadOptions) -> Results:
-    reports = [_report(document, options) for document in documents]
-    results = assemble("inspect", reports, options)
-    clustered = {
+def _read(documents: Sequence[Document], log: Log) -> Results:
+    reports = [_report(document, log.options.clusters) for document in documents]
+    results = assemble(log, reports)
+    for message in sorted(
         f"{items.task!r} has {len(items.items):,} items in {len(set(items.clusters)):,} clusters."
         for items in results.items
         if items.clusters
-    }
-    guesses = tuple(Guess(message, "--clusters") for message in sorted(clustered))
-    results = replace(results, guesses=guesses)
-    scored = [report for report in reports if report.measures]
+    ):
+        log.guess(message, "--clusters")
+    scored = [report for report in reports if report.scores]
     headlines = {report.headline for report in scored}
     if len(headlines) == 1 and "" not in headlines:
-        return ranked_by(results, headlines.pop(), "the logs' headline metric")
-    everywhere = all(any(one.task.metric == "accuracy" for one in own.measures) for own in scored)
-    return ranked_by(results, "accuracy" if everywhere else None, "which every log reports")
+        return ranked_by(log, results, headlines.pop(), "the logs' headline metric")
+    everywhere = all(any(metric == "accuracy" for _, metric in one.scores) for one in scored)
+    return ranked_by(log, results, "accuracy" if everywhere else None, "which every log reports")
 
 
-def _report(document: Document, options: ReadOptions) -> Report:
-    log = _unzipped(document, options) if archives.is_zip(document) else mapping(document.json)
+def _report(document: Document, clusters: str | None) -> Report:
+    log = _unzipped(document, clusters) if archives.is_zip(document) else mapping(document.json)
     if not _is_log(log):
-        raise not_format(document, "an Inspect log", "'eval' with a task and a model")
+        raise not_format(document.origin, READER.name, "'eval' with a task and a model")
     spec = mapping(log, "eval")
     status = fold(text(log.get("status"))) or "started"
     report = Report(
         origin=document.origin,
         path=document.name,
         model=text(spec["model"]) or "model",
-        measures=[],
         settings={
             **texts(mapping(log, "plan", "config")),
             **texts(mapping(spec, "model_generate_config")),
@@ -97,14 +84,16 @@ def _report(document: Document, options: ReadOptions) -> Report:
             "cannot win."
         )
     task = text(spec["task"]).rpartition("/")[2] or "task"
-    logged = sample_scores(log, options.clusters or _cluster_key(log), report)
-    report.measures = list(_reported(task, log, logged, report) or _computed(task, logged))
+    logged = sample_scores(log, clusters or _cluster_key(log), report)
+    _add_reported(report, task, log, logged)
+    if not report.scores:
+        _add_computed(report, task, logged)
     warn_of_unscored(log, report)
     leave_out_invalidated(log, report)
     return report
 
 
-def _unzipped(document: Document, options: ReadOptions) -> Fields:
+def _unzipped(document: Document, clusters: str | None) -> Fields:
     """An archive in the shape of a JSON log. Transcripts are large, and opened only at need."""
     wanted = (*_HEADERS, "summaries.json", "reductions.json")
     members = archives.zip_members(document, wanted.__contains__)
@@ -113,7 +102,7 @@ def _unzipped(document: Document, options: ReadOptions) -> Fields:
     if "reductions.json" in members:
         log["reductions"] = members["reductions.json"].json
     samples = objects(members["summaries.json"].json) if "summaries.json" in members else []
-    key = options.clusters or _cluster_key(log)
+    key = clusters or _cluster_key(log)
     lacks_clusters = key and not all(key in mapping(one, "metadata") for one in samples)
     if not samples or lacks_clusters or log.get("invalidated"):
         whole = archives.zip_members(document, lambda name: name.startswith("samples/"))
@@ -135,13 +124,12 @@ def _cluster_key(log: Fields) -> str:
     return next(filter(None, keys), "")
 
 
-def _reported(
-    task: str, log: Fields, logged: dict[tuple[str, str], Items], report: Report
-) -> list[Measure]:
+def _add_reported(
+    report: Report, task: str, log: Fields, logged: dict[tuple[str, str], Items]
+) -> None:
     scores = objects(mapping(log, "results").get("scores"))
     has_reducers = len({text(score.get("reducer")) for score in scores}) > 1
     has_names = len({text(score.get("name")) for score in scores}) > 1
-    measures = []
     for score in scores:
         name, reducer = text(score.get("name")), text(score.get("reducer"))
         key = (text(score.get("scorer")) or name, name)
@@ -153,7 +141,7 @@ def _reported(
         }
         stderr = next((positive(metrics[one]) for one in _ERRORS if one in metrics), None)
         choices = [logged.get(key, Items()), reduced_scores(log, key, reducer, logged.get(key))]
-        n = len(choices[0].by_item()) or len(choices[1].by_item()) or _size(log, score)
+        n = choices[0].size or choices[1].size or _size(log, score)
         for metric, value in metrics.items():
             if value is None or metric in _NOT_SCORES:
                 continue
@@ -162,19 +150,19 @@ def _reported(
             if is_headline:
                 report.headline = column.metric
             if metric in _MEANS or len(metrics.keys() - _NOT_SCORES) == 1:
-                measures.append(_with_items(Measure(column, value, stderr), choices))
+                _add_mean(report, column, value, stderr, choices)
             else:
                 # Other metrics, such as a subject's accuracy, may cover only some samples.
-                measures.append(Measure(column if is_headline else replace(column, n=None), value))
-    return measures
+                report.add(column if is_headline else replace(column, n=None), value)
 
 
-def _with_items(measure: Measure, choices: list[Items]) -> Measure:
-    items = next((items for items in choices if items.averages_to(measure.value)), None)
-    if items is None:
-        return measure
-    scale: Scale | None = "fraction" if items.are_right_or_wrong() else None
-    return replace(measure, task=replace(measure.task, scale=scale)).with_items(items)
+def _add_mean(
+    report: Report, task: Task, value: float, stderr: float | None, choices: list[Items]
+) -> None:
+    items = next((items for items in choices if items.averages_to(value)), None)
+    report.add(items.shown(task) if items else task, value, stderr=stderr)
+    if items:
+        report.attach(task.key, items)
 
 
 def _is_headline(log: Fields, score: Fields, metric: str) -> bool:
@@ -192,12 +180,20 @@ def _size(log: Fields, score: Fields) -> int | None:
     return count(score.get("scored_samples")) or count(completed / epochs)
 
 
-def _computed(task: str, logged: dict[tuple[str, str], Items]) -> Iterator[Measure]:
+def _add_computed(report: Report, task: str, logged: dict[tuple[str, str], Items]) -> None:
     """Scores of a log that stopped before it wrote its results."""
     for (scorer, name), items in logged.items():
         metric = "accuracy" if items.are_right_or_wrong() else "mean"
         labels = dict.fromkeys([scorer, name]) if len(logged) > 1 else {}
-        yield Measure.of_items(task, ",".join([metric, *labels]), items)
+        report.add_items(Task(task, ",".join([metric, *labels])), items)
 
 
-READER = Reader("inspect", _matches, _read)
+READER = Reader(
+    "inspect",
+    [
+        Signature(mentions=("eval", "task", "model"), test=lambda one: _is_log(one.json)),
+        Signature(members=("header.json", "summaries.json")),
+        Signature(members=("_journal/start.json",)),
+    ],
+    _read,
+)

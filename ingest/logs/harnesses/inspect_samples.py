@@ -4,9 +4,10 @@ import hashlib
 from dataclasses import replace
 from typing import Any
 
-from bestofk.data.errors import InputError, name_some
-from bestofk.ingest.logs.fields import Fields, count, mapping, number, objects, text
-from bestofk.ingest.logs.harnesses.reports import Items, Measure, Report
+from bestofk.data.errors import name_some
+from bestofk.ingest.logs.fields import Fields, count, mapping, objects, outcome, text
+from bestofk.ingest.logs.harnesses.items import Items, cluster_of
+from bestofk.ingest.logs.harnesses.reports import Report
 
 _GRADES = {"C": 1.0, "I": 0.0, "P": 0.5, "N": 0.0}
 _WORDS = {"yes": 1.0, "true": 1.0, "no": 0.0, "false": 0.0}
@@ -16,10 +17,8 @@ _KEPT_INPUT = 4000
 
 
 def _value(written: Any) -> float | None:
-    if isinstance(written, bool):
-        return float(written)
     word = text(written)
-    return _GRADES.get(word, _WORDS.get(word.lower(), number(written)))
+    return _GRADES.get(word, _WORDS.get(word.lower(), outcome(written)))
 
 
 def _by_name(scorer: str, written: Any) -> dict[tuple[str, str], Any]:
@@ -55,7 +54,7 @@ def sample_scores(log: Fields, cluster_key: str, report: Report) -> dict[tuple[s
     logged: dict[tuple[str, str], Items] = {}
     unknown: dict[str, None] = {}
     for (item, epoch), sample in sorted(samples.items(), key=lambda pair: pair[0][1].zfill(9)):
-        fingerprint = _fingerprint(sample)
+        fingerprint, place = _fingerprint(sample), f"{report.origin}: sample {item}"
         scores = mapping(sample, "scores") or {"score": sample.get("score")}
         for scorer, score in scores.items():
             for key, written in _by_name(text(scorer), mapping(score).get("value")).items():
@@ -63,29 +62,15 @@ def sample_scores(log: Fields, cluster_key: str, report: Report) -> dict[tuple[s
                 if value is None:
                     unknown |= {text(written): None} if isinstance(written, str) else {}
                     continue
+                cluster = cluster_of(sample, "metadata", cluster_key, place)
                 items = logged.setdefault(key, Items())
-                items.add(item, value, f"epoch {epoch}")
-                if fingerprint:
-                    items.fingerprints[item] = fingerprint
-                if cluster_key:
-                    items.clusters[item] = _cluster(sample, cluster_key, report.origin)
+                items.add(item, value, f"epoch {epoch}", cluster, fingerprint)
     if unknown:
         report.warnings.append(
             f"{report.origin}: scores of {name_some(unknown, 4)} are no known grade or number. "
             "Those samples are left unscored, not counted as 0."
         )
     return logged
-
-
-def _cluster(sample: Fields, key: str, origin: str) -> str:
-    label = text(mapping(sample, "metadata").get(key))
-    if not label:
-        raise InputError(
-            f"{origin}: sample {text(sample.get('id'))} has no metadata {key!r} to cluster by. "
-            "Name another field with --clusters.",
-            field="clusters",
-        )
-    return label
 
 
 def reduced_scores(log: Fields, key: tuple[str, str], reducer: str, epochs: Items | None) -> Items:
@@ -103,8 +88,8 @@ def reduced_scores(log: Fields, key: tuple[str, str], reducer: str, epochs: Item
 def warn_of_unscored(log: Fields, report: Report) -> None:
     results = mapping(log, "results")
     total = count(results.get("total_samples")) or len(objects(log.get("samples")))
-    measure = next((one for one in report.measures if one.task.n), None)
-    if measure is None:
+    task = next((task for task in report.tasks.values() if task.n), None)
+    if task is None:
         return
     unscored = sum(
         bool(sample.get("error")) and not sample.get("scores")
@@ -114,13 +99,14 @@ def warn_of_unscored(log: Fields, report: Report) -> None:
     scored = min(
         count(results.get("completed_samples")) or total,
         total - unscored,
-        (measure.task.n or 0) * epochs,
+        (task.n or 0) * epochs,
     )
     if 0 < scored < total:
-        right = measure.value * scored
+        value = report.scores[task.key].value
+        right = value * scored
         report.warnings.append(
             f"{report.origin}: {total - scored:,} of {total:,} samples have no score. The result "
-            f"is {right:.6g}/{scored} ({measure.value:.3f}); with those counted as 0 it is "
+            f"is {right:.6g}/{scored} ({value:.3f}); with those counted as 0 it is "
             f"{right:.6g}/{total} ({right / total:.3f}). Candidates can be paired only on the "
             "items that they have in common."
         )
@@ -144,16 +130,16 @@ def leave_out_invalidated(log: Fields, report: Report) -> None:
         "worked out again from the rest, and other metrics were not read."
     )
     left_out = {(item, run) for item, epoch in invalid for run in (f"epoch {epoch}", _REDUCED)}
-    measures, report.measures = report.measures, []
-    for measure in measures:
-        logged = measure.items or Items()
-        items = Items(clusters=logged.clusters, fingerprints=logged.fingerprints)
+    tasks, behind = report.tasks, report.items
+    report.tasks, report.scores, report.items = {}, {}, {}
+    for key, logged in behind.items():
+        items = replace(logged, runs={})
         for run, scores in logged.runs.items():
             for item, value in scores.items():
                 if (item, run) not in left_out:
                     items.add(item, value, run)
         if items.runs:
-            task = replace(measure.task, n=len(items.by_item()))
-            report.measures.append(Measure(task, items.mean(), items.stderr(), items=items))
-    if not report.measures:
+            task = replace(tasks[key], n=items.size)
+            report.add(task, items.mean(), items, stderr=items.stderr())
+    if not report.scores:
         report.status = "failed"

@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 from typing import Any
 
 from bestofk.data.errors import name_some
-from bestofk.data.records import Scale, Task
+from bestofk.data.records import Task
 from bestofk.data.vocabulary.benchmarks import family_of
 from bestofk.ingest.logs.fields import (
     Fields,
@@ -20,7 +20,7 @@ from bestofk.ingest.logs.fields import (
     texts,
 )
 from bestofk.ingest.logs.harnesses.lm_eval_tasks import indentation, mark_groups, nest, with_size
-from bestofk.ingest.logs.harnesses.reports import Measure, Report
+from bestofk.ingest.logs.harnesses.reports import Report
 from bestofk.ingest.sources.document import Document
 
 TIMESTAMP = re.compile(r"_(\d{4}-\d\d-\d\d)T(\d\d)[-:](\d\d)[-:](\d\d)(\.\d+)?$")
@@ -67,15 +67,12 @@ def read_result(result: Fields, document: Document, place: str = "") -> Report:
         origin=document.origin,
         path=document.name,
         model=_model(result, arguments) or place or model_in_path(document.name),
-        measures=[
-            measure
-            for name, fields in mapping(result, "results").items()
-            for measure in _measures(name, mapping(fields), result)
-        ],
         settings=settings,
         date=_date(result, document.name),
         role="reference" if config.get("model") == "dummy" else "search",
     )
+    for name, fields in result["results"].items():
+        _add_scores(report, name, mapping(fields), result)
     mark_groups(report, _groups(result))
     if unusable := _unusable(result):
         report.warnings.append(
@@ -153,29 +150,31 @@ def _lighteval_family(name: str) -> str:
     return family_of(parts[1].partition(":")[0]) if len(parts) > 2 else ""
 
 
-def _measures(name: str, fields: Fields, result: Fields) -> Iterator[Measure]:
+def _add_scores(report: Report, name: str, fields: Fields, result: Fields) -> None:
     n = count(mapping(result, "n-samples", name).get("effective")) or count(
         fields.get("sample_len") or fields.get("samples")
     )
     for key, written in fields.items():
         metric = key.partition(",")[0]
-        value = number(written)
-        if value is None or metric in _NOT_METRICS or metric.endswith("_stderr"):
+        if (
+            metric in _NOT_METRICS
+            or metric.endswith("_stderr")
+            or (value := number(written)) is None
+        ):
             continue
         higher = mapping(result, "higher_is_better", name).get(metric)
         # SQuAD 2's own script scores out of 100, beside tasks that score out of 1.
         is_percent = metric in _PERCENT_METRICS or any("HasAns_" in other for other in fields)
-        scale: Scale | None = "percent" if is_percent else None
         task = Task(
             text(name),
             text(key),
             family=_lighteval_family(text(name)),
             n=n,
             lower_is_better=not higher if isinstance(higher, bool) else None,
-            scale=scale,
+            scale="percent" if is_percent else None,
         )
         stderr = positive(fields.get(_stderr_key(key)))
-        yield Measure(task if is_percent else with_size(task, value, stderr), value, stderr)
+        report.add(task if is_percent else with_size(task, value, stderr), value, stderr=stderr)
 
 
 def _unusable(result: Fields) -> list[str]:

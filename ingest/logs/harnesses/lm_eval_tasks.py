@@ -6,10 +6,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from bestofk.data.errors import name_some
-from bestofk.data.records import FULL_MARKS, Results, Task, TaskKey
+from bestofk.data.records import FULL_MARKS, Results, Score, Task, TaskKey
 from bestofk.ingest.logs.fields import count
-from bestofk.ingest.logs.harnesses.assembly import ranked_by
-from bestofk.ingest.logs.harnesses.reports import Measure, Report
+from bestofk.ingest.logs.harnesses.assembly import assemble, ranked_by
+from bestofk.ingest.logs.harnesses.reports import Report
+from bestofk.ingest.logs.log import Log
 
 Groups = Mapping[str, Sequence[str]]
 
@@ -60,26 +61,23 @@ def indentation(alias: str) -> int:
 
 def mark_groups(report: Report, groups: Groups) -> None:
     """Make groups aggregates of their leaves, with a standard error that the leaves bear out."""
-    by_key = {measure.task.key: measure for measure in report.measures}
     below = {group: _below(group, groups) for group in groups}
     leaves = {group: [name for name in below[group] if name not in groups] for group in groups}
     families: dict[str, str] = {}
-    scored = {name for name, _ in by_key}
+    scored = {name for name, _ in report.scores}
     # The outermost group that has a score names the family.
     for group in sorted(groups, key=lambda group: (group in scored, len(below[group]))):
         if group not in _SUITES and (group in scored or leaves[group] == list(groups[group])):
             families |= dict.fromkeys(leaves[group], group)
     replaced = []
-    for index, measure in enumerate(report.measures):
-        name = measure.task.name
-        if name in groups:
-            report.measures[index] = pooled = _aggregate(measure, leaves[name], by_key)
-            if measure.stderr and pooled.stderr != measure.stderr:
-                replaced.append(f"{name} {measure.stderr:.3g} -> {pooled.stderr:.3g}")
-        elif name in families:
-            report.measures[index] = replace(
-                measure, task=replace(measure.task, family=families[name])
-            )
+    for key, task in report.tasks.items():
+        if task.name in groups:
+            stated = report.scores[key].stderr
+            _aggregate(report, key, leaves[task.name])
+            if stated and (pooled := report.scores[key].stderr) != stated:
+                replaced.append(f"{task.name} {stated:.3g} -> {pooled:.3g}")
+        elif task.name in families:
+            report.tasks[key] = replace(task, family=families[task.name])
     if replaced:
         report.warnings.append(
             f"{report.origin}: the stderr of a group disagrees with those of its tasks, as it does "
@@ -87,14 +85,15 @@ def mark_groups(report: Report, groups: Groups) -> None:
         )
 
 
-def with_default(results: Results) -> Results:
-    """Rank by plain accuracy where most tasks have it."""
+def ranked_results(log: Log, reports: Sequence[Report]) -> Results:
+    """Ranked by plain accuracy where most tasks have it."""
+    results = assemble(log, reports)
     tasks = [task for task in results.tasks if not task.aggregate]
     uses = Counter(task.metric for task in tasks)
     metric = max(("acc,none", "acc"), key=uses.__getitem__)
     names = {task.name for task in tasks}
     reason = f"which {uses[metric]} of {len(names)} tasks report"
-    return ranked_by(results, metric if 2 * uses[metric] > len(names) else None, reason)
+    return ranked_by(log, results, metric if 2 * uses[metric] > len(names) else None, reason)
 
 
 def _below(group: str, groups: Groups) -> list[str]:
@@ -109,25 +108,22 @@ def _below(group: str, groups: Groups) -> list[str]:
     return list(found)[1:]
 
 
-def _aggregate(group: Measure, leaves: list[str], by_key: Mapping[TaskKey, Measure]) -> Measure:
-    keys = [(leaf, group.task.metric) for leaf in leaves]
-    parts = [by_key[key] for key in keys if key in by_key]
-    sizes = [part.task.n or 0 for part in parts]
-    task = replace(
-        group.task, aggregate=True, parts=tuple(part.task.name for part in parts), proportion=None
-    )
-    if not parts or not all(sizes):
-        return replace(group, task=task)
-    task = replace(task, n=count(sum(sizes)), n_basis="derived")
-    stderr = _pooled_stderr(group, parts, sizes)
-    if stderr and group.stderr and 1 / _STDERR_SLACK < group.stderr / stderr < _STDERR_SLACK:
-        stderr = group.stderr
-    return replace(group, task=task, stderr=stderr or group.stderr)
+def _aggregate(report: Report, key: TaskKey, leaves: list[str]) -> None:
+    task, group = report.tasks[key], report.scores[key]
+    keys = [part for leaf in leaves if (part := (leaf, task.metric)) in report.scores]
+    sizes = [report.tasks[part].n or 0 for part in keys]
+    task = replace(task, aggregate=True, parts=tuple(name for name, _ in keys), proportion=None)
+    if keys and all(sizes):
+        task = replace(task, n=count(sum(sizes)), n_basis="derived")
+        stderr = _pooled_stderr(task, group, [report.scores[part] for part in keys], sizes)
+        if stderr and not 1 / _STDERR_SLACK < (group.stderr or 0) / stderr < _STDERR_SLACK:
+            report.scores[key] = replace(group, stderr=stderr)
+    report.tasks[key] = task
 
 
-def _pooled_stderr(group: Measure, parts: list[Measure], sizes: list[int]) -> float | None:
+def _pooled_stderr(task: Task, group: Score, parts: list[Score], sizes: list[int]) -> float | None:
     """The error of whichever mean of its parts the group is: weighted by size, or plain."""
-    full_marks = FULL_MARKS.get(group.task.scale or "fraction", 1.0)
+    full_marks = FULL_MARKS.get(task.scale or "fraction", 1.0)
     # All right or all wrong has no error to add; any other part must state one.
     if any(part.stderr is None and part.value not in (0, full_marks) for part in parts):
         return None

@@ -6,16 +6,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 from statistics import fmean, stdev
-from typing import Any
 
 from bestofk.data.errors import name_some
-from bestofk.data.options import ReadOptions
-from bestofk.data.records import Guess, Results, Task
+from bestofk.data.records import Results, Task
 from bestofk.ingest.logs.fields import (
     Fields,
-    is_json,
     mapping,
-    not_format,
     number,
     objects,
     positive,
@@ -23,8 +19,10 @@ from bestofk.ingest.logs.fields import (
 )
 from bestofk.ingest.logs.grouping import grouped
 from bestofk.ingest.logs.harnesses.assembly import assemble, ranked_by
-from bestofk.ingest.logs.harnesses.reports import Measure, Report
-from bestofk.ingest.sources.document import Document, Reader
+from bestofk.ingest.logs.harnesses.reports import Report
+from bestofk.ingest.logs.log import Log
+from bestofk.ingest.logs.readers import Reader, Signature
+from bestofk.ingest.sources.document import Document
 
 _MAIN = "main_score"
 _SPLITS = ("test", "validation", "dev")
@@ -47,38 +45,24 @@ class _File:
     entries: dict[tuple[str, str], Fields]
 
 
-def _is_result(value: Any) -> bool:
-    fields = mapping(value)
-    is_new = "task_name" in fields and any(
+def _has_scores(document: Document) -> bool:
+    return any(
         _MAIN in entry or "hf_subset" in entry
-        for entries in mapping(fields, "scores").values()
+        for entries in mapping(document.json, "scores").values()
         for entry in objects(entries)
     )
-    return is_new or "mteb_dataset_name" in fields
 
 
-def _matches(document: Document) -> bool:
-    return any(is_json(document, (key,), _is_result) for key in ("task_name", "mteb_dataset_name"))
-
-
-def _read(documents: Sequence[Document], options: ReadOptions) -> Results:
-    reports: list[Report] = []
-    guesses: list[Guess] = []
-    for files in grouped(map(_file, documents), lambda file: file.task).values():
-        reports += _reports(files, options, guesses)
+def _read(documents: Sequence[Document], log: Log) -> Results:
+    by_task = grouped(map(_file, documents), lambda file: file.task)
+    reports = [report for files in by_task.values() for report in _reports(files, log)]
     if unfiled := {report.model for report in reports if "/" not in report.model}:
-        guesses.append(
-            Guess(f"MTEB files name no model. Taken from folders: {name_some(sorted(unfiled), 3)}.")
-        )
-    results = assemble("mteb", reports, options)
-    has_rivals = len(results.candidates) > 1
-    results = replace(results, kind="leaderboard" if has_rivals else None, guesses=tuple(guesses))
-    return ranked_by(results, _MAIN, "as MTEB does")
+        log.guess(f"MTEB files name no model. Taken from folders: {name_some(sorted(unfiled), 3)}.")
+    results = ranked_by(log, assemble(log, reports), _MAIN, "as MTEB does")
+    return replace(results, kind="leaderboard" if len(results.candidates) > 1 else None)
 
 
 def _file(document: Document) -> _File:
-    if not _is_result(document.json):
-        raise not_format(document, "an MTEB result", "task_name with scores")
     fields = mapping(document.json)
     entries = {
         (text(split), text(entry.get("hf_subset")) or "default"): entry
@@ -131,24 +115,23 @@ def _preference(file: _File) -> tuple[bool, bool, bool, tuple[int, ...]]:
     return bool(file.entries), bool(file.version), is_explicit, file.version
 
 
-def _reports(files: list[_File], options: ReadOptions, guesses: list[Guess]) -> list[Report]:
+def _reports(files: list[_File], log: Log) -> list[Report]:
     """Every model's score on one task, over the same split and subsets."""
     task = files[0].task
     revisions = grouped(files, lambda file: file.model)
     latest = [max(own, key=_preference) for own in revisions.values()]
     if repeated := [model for model, own in revisions.items() if len(own) > 1]:
-        message = (
+        log.guess(
             f"{task}: of several revisions of {name_some(repeated, 3)}, the newest was read, and a "
             "named revision before an external one."
         )
-        guesses.append(Guess(message))
     split = _split(task, latest)
     covered = [{subset for own, subset in file.entries if own == split} for file in latest]
     covering = [subsets for subsets in covered if subsets] or [set()]
     common = set.intersection(*covering) or max(covering, key=len)
     if len({own for file in latest for own, _ in file.entries}) > 1:
-        guesses.append(Guess(f"{task} is scored on its {split} split."))
-    reports = [_report(file, split, sorted(common), options) for file in latest]
+        log.guess(f"{task} is scored on its {split} split.")
+    reports = [_report(file, split, sorted(common), log.options.metric) for file in latest]
     if left_out := set.union(*covering) - common:
         reports[0].warnings.append(
             f"{task} is averaged over the subsets that its models have in common, without "
@@ -164,9 +147,9 @@ def _split(task: str, files: list[_File]) -> str:
     return max(order, key=uses.__getitem__)
 
 
-def _report(file: _File, split: str, subsets: list[str], options: ReadOptions) -> Report:
+def _report(file: _File, split: str, subsets: list[str], asked: str | None) -> Report:
     document = file.document
-    report = Report(document.origin, document.name, file.model, [])
+    report = Report(document.origin, document.name, file.model)
     entries = [file.entries.get((split, subset), {}) for subset in subsets]
     scores = [_scores(entry) for entry in entries]
     shared = [key for key in scores[0] if all(key in own for own in scores)] if scores else []
@@ -178,28 +161,18 @@ def _report(file: _File, split: str, subsets: list[str], options: ReadOptions) -
     elif not shared:
         report.warnings.append(f"{document.origin} lacks the {split} scores that others have.")
     for metric in shared:
-        if metric in (_MAIN, options.metric) or _MAIN not in shared:
-            parts = [_measure(_task(file.task, metric), entry, metric) for entry in entries]
-            mean = Measure(parts[0].task, fmean(part.value for part in parts))
-            report.measures.append(mean if len(parts) > 1 else parts[0])
-    if len(file.entries) > 1:
-        report.measures += [
-            _measure(_task(f"{file.task} ({own}, {subset})", "subset_score", file.task), entry)
-            for (own, subset), entry in file.entries.items()
-            if _MAIN in _scores(entry)
-        ]
+        if metric in (_MAIN, asked) or _MAIN not in shared:
+            _add_score(report, Task(file.task, metric), entries, metric)
+    for (own, subset), entry in file.entries.items():
+        if len(file.entries) > 1 and _MAIN in _scores(entry):
+            task = Task(f"{file.task} ({own}, {subset})", "subset_score", file.task)
+            _add_score(report, task, [entry], _MAIN)
     if any("_threshold" in key for entry in entries for key in _flat(entry)):
         report.warnings.append(
             f"{file.task}: pair classification picks its threshold and similarity function on "
             "the data that it scores, so each score is already a best of several."
         )
     return report
-
-
-def _task(name: str, metric: str, family: str = "") -> Task:
-    # A main score may be an accuracy, an nDCG or a correlation, and the file does not say which.
-    proportion = None if "accuracy" in metric else False
-    return Task(name, metric, family, lower_is_better=False, proportion=proportion)
 
 
 def _flat(entry: Fields) -> Fields:
@@ -220,21 +193,33 @@ def _scores(entry: Fields) -> dict[str, float]:
     }
 
 
-def _measure(task: Task, entry: Fields, metric: str = _MAIN) -> Measure:
-    """A score with its spread over repeats of the experiment, which old files call a stderr."""
-    scores = _scores(entry)
+def _add_score(report: Report, task: Task, entries: list[Fields], metric: str) -> None:
+    """The mean over subsets. A single one keeps its spread over repeats of the experiment."""
+    entry, scores = entries[0], _scores(entries[0])
     value = scores[metric]
-    named = next((key for key in scores if key != _MAIN and scores[key] == value), metric)
-    named = named if metric == _MAIN else metric
-    if named == "accuracy":
-        task = replace(task, proportion=True)
-    if -1 <= value <= 1:
-        task = replace(task, scale="fraction")
+    # A main score may be an accuracy, an nDCG or a correlation: only an equal score says which.
+    equal = (key for key in scores if metric == _MAIN and key != _MAIN and scores[key] == value)
+    named = next(equal, metric)
+    task = replace(
+        task,
+        lower_is_better=False,
+        scale="fraction" if -1 <= value <= 1 else None,
+        proportion=named == "accuracy" or (None if "accuracy" in task.metric else False),
+    )
     repeats = (number(one.get(named)) for one in objects(entry.get("scores_per_experiment")))
     runs = tuple(run for run in repeats if run is not None)
-    if len(runs) > 1:
-        return Measure(task, value, sd=positive(stdev(runs)), run_count=len(runs), runs=runs)
-    return Measure(task, value, sd=positive(entry.get(f"{named}_stderr")))
+    if len(entries) > 1:
+        report.add(task, fmean(_scores(one)[metric] for one in entries))
+    elif len(runs) > 1:
+        report.add(task, value, sd=positive(stdev(runs)), run_count=len(runs), runs=runs)
+    else:
+        # Old files call that spread a stderr.
+        report.add(task, value, sd=positive(entry.get(f"{named}_stderr")))
 
 
-READER = Reader("mteb", _matches, _read)
+READER = Reader(
+    "mteb",
+    [Signature(keys=("task_name",), test=_has_scores), Signature(keys=("mteb_dataset_name",))],
+    _read,
+    "an MTEB result, with a task_name and scores",
+)

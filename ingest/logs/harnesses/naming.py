@@ -29,12 +29,12 @@ def candidates_of(reports: Sequence[Report]) -> dict[str, list[Report]]:
 
 def _without_copies(reports: list[Report]) -> list[Report]:
     def content(report: Report) -> Hashable:
-        scores = tuple((measure.task.key, measure.value) for measure in report.measures)
+        scores = tuple((key, score.value) for key, score in report.scores.items())
         settings = tuple(report.settings.items())
         return scores, settings, report.date, report.status, step_in(report.path)
 
     return [
-        max(copies, key=lambda report: sum(one.items is not None for one in report.measures))
+        max(copies, key=lambda report: len(report.items))
         for copies in grouped(reports, content).values()
     ]
 
@@ -58,8 +58,8 @@ def _rivals(reports: list[Report]) -> list[list[Report]]:
     """For each task that was scored more than once, the reports that scored it."""
     by_task: dict[TaskKey, list[Report]] = {}
     for report in reports:
-        for measure in report.measures:
-            by_task.setdefault(measure.task.key, []).append(report)
+        for key in report.scores:
+            by_task.setdefault(key, []).append(report)
     return [rivals for rivals in by_task.values() if len(rivals) > 1]
 
 
@@ -82,9 +82,10 @@ def _by_settings(reports: list[Report]) -> Mapping[str, list[Report]]:
 
 def _by_step(reports: list[Report]) -> Mapping[str, list[Report]]:
     steps = grouped(reports, lambda report: step_in(report.path))
-    if len(steps) == 1:
-        return {"": reports}
-    return {"" if step is None else f"step {step}": group for step, group in steps.items()}
+    return {
+        "" if step is None or len(steps) == 1 else f"step {step}": group
+        for step, group in steps.items()
+    }
 
 
 def _by_folder(reports: list[Report]) -> Mapping[str, list[Report]]:
@@ -102,10 +103,9 @@ def _by_turn(reports: list[Report]) -> Mapping[str, list[Report]]:
     runs: dict[int, list[Report]] = {}
     next_free: dict[TaskKey, int] = {}
     for report in sorted(reports, key=lambda report: (report.date, _natural(report.path))):
-        keys = [measure.task.key for measure in report.measures]
-        turn = max((next_free.get(key, 1) for key in keys), default=1)
+        turn = max((next_free.get(key, 1) for key in report.scores), default=1)
         runs.setdefault(turn, []).append(report)
-        next_free.update(dict.fromkeys(keys, turn + 1))
+        next_free.update(dict.fromkeys(report.scores, turn + 1))
     return {f"run {turn}" if turn > 1 else "": group for turn, group in runs.items()}
 
 

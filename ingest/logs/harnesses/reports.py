@@ -1,93 +1,12 @@
 """What a harness says about one model in one run, before runs are joined into `Results`."""
 
-import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from statistics import fmean
-from typing import TypeVar
+from typing import Any
 
-from bestofk.data.observations import clustered_se
-from bestofk.data.records import Role, Status, Task
-
-T = TypeVar("T")
-
-
-@dataclass
-class Items:
-    """Per-item scores by run, then by item. `fingerprints` identify an item's content."""
-
-    runs: dict[str, dict[str, float]] = field(default_factory=dict)
-    clusters: dict[str, str] = field(default_factory=dict)
-    fingerprints: dict[str, str] = field(default_factory=dict)
-
-    def add(self, item: str, value: float, run: str = "") -> None:
-        self.runs.setdefault(run, {})[item] = value
-
-    def by_item(self) -> dict[str, float]:
-        """Each item's mean over its runs."""
-        values: dict[str, list[float]] = {}
-        for scores in self.runs.values():
-            for item, value in scores.items():
-                values.setdefault(item, []).append(value)
-        return {item: fmean(repeats) for item, repeats in values.items()}
-
-    def mean(self) -> float:
-        return fmean(self.by_item().values())
-
-    def averages_to(self, value: float, tolerance: float = 1e-6) -> bool:
-        return bool(self.runs) and math.isclose(self.mean(), value, abs_tol=tolerance)
-
-    def are_right_or_wrong(self) -> bool:
-        return all(value in (0, 1) for run in self.runs.values() for value in run.values())
-
-    def stderr(self) -> float | None:
-        scores = self.by_item()
-        clusters = [self.clusters.get(item, item) for item in scores] if self.clusters else None
-        return clustered_se(list(scores.values()), clusters)
-
-    def relabelled(self, names: Mapping[str, str]) -> "Items":
-        """The items in `names`, under their new ids."""
-
-        def renamed(by_item: Mapping[str, T]) -> dict[str, T]:
-            return {names[item]: one for item, one in by_item.items() if item in names}
-
-        runs = {run: renamed(scores) for run, scores in self.runs.items()}
-        return Items(runs, renamed(self.clusters), renamed(self.fingerprints))
-
-
-@dataclass(frozen=True)
-class Measure:
-    """One score, with what its own file says about the task."""
-
-    task: Task
-    value: float
-    stderr: float | None = None
-    sd: float | None = None
-    run_count: int | None = None
-    runs: tuple[float, ...] = ()
-    decimals: int | None = None
-    interval: tuple[float, float] | None = None
-    items: Items | None = None
-
-    @classmethod
-    def of_items(cls, name: str, metric: str, items: Items, family: str = "") -> "Measure":
-        """The score of a task for which only per-item scores were logged."""
-        proportion = items.are_right_or_wrong()
-        task = Task(
-            name,
-            metric,
-            family,
-            n=len(items.by_item()),
-            scale="fraction" if proportion else None,
-            proportion=proportion,
-        )
-        return cls(task, items.mean(), items.stderr(), items=items)
-
-    def with_items(self, items: Items) -> "Measure":
-        """The reported score with the items behind it. Its own SE stands unless they cluster."""
-        task = replace(self.task, proportion=items.are_right_or_wrong())
-        stderr = items.stderr() if items.clusters or self.stderr is None else self.stderr
-        return replace(self, task=task, stderr=stderr, items=items)
+from bestofk.data.errors import InputError
+from bestofk.data.records import Role, Score, Status, Task, TaskKey
+from bestofk.ingest.logs.harnesses.items import Items
 
 
 @dataclass
@@ -95,12 +14,12 @@ class Report:
     """`settings` tell apart reports of one model on one task; `path` does where they do not.
 
     `date` is ISO 8601, and orders the candidates. `headline` is the metric that it ranks by.
+    `tasks` has what this one file says of the task of each score.
     """
 
     origin: str
     path: str
     model: str
-    measures: list[Measure]
     settings: Mapping[str, str] = field(default_factory=dict)
     attributes: Mapping[str, str] = field(default_factory=dict)
     date: str = ""
@@ -108,3 +27,31 @@ class Report:
     status: Status = "complete"
     role: Role = "search"
     warnings: list[str] = field(default_factory=list)
+    tasks: dict[TaskKey, Task] = field(default_factory=dict)
+    scores: dict[TaskKey, Score] = field(default_factory=dict)
+    items: dict[TaskKey, Items] = field(default_factory=dict)
+
+    def add(self, task: Task, value: float, items: Items | None = None, **noise: Any) -> None:
+        """`noise` gives further fields of the `Score`. A score that is repeated counts once."""
+        key = task.key
+        if key not in self.scores:
+            self.tasks[key], self.scores[key] = task, Score(self.model, *key, value, **noise)
+            self.items |= {key: items} if items else {}
+        elif self.scores[key].value != value:
+            raise InputError(
+                f"{self.origin}: {task.name!r} has two scores under {task.metric!r}, "
+                f"{self.scores[key].value:g} and {value:g}. Keep one."
+            )
+
+    def add_items(self, task: Task, items: Items) -> None:
+        """The score of a task for which only per-item scores were logged."""
+        self.add(items.shown(task), items.mean(), items, stderr=items.stderr())
+
+    def attach(self, key: TaskKey, items: Items) -> None:
+        """Put the items behind a reported score. Its own SE stands unless they cluster."""
+        self.items[key] = items
+        self.tasks[key] = replace(
+            self.tasks[key], n=items.size, n_basis="reported", proportion=items.are_right_or_wrong()
+        )
+        if items.clusters or self.scores[key].stderr is None:
+            self.scores[key] = replace(self.scores[key], stderr=items.stderr())

@@ -2,22 +2,23 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from pathlib import PurePosixPath
 
-from bestofk.data.options import ReadOptions
 from bestofk.data.records import Results, Scale, Task
-from bestofk.ingest.logs.fields import count, not_format, number
+from bestofk.ingest.logs.fields import count, number
 from bestofk.ingest.logs.grouping import differing_parts, unique_names
 from bestofk.ingest.logs.harnesses.assembly import assemble, ranked_by
-from bestofk.ingest.logs.harnesses.reports import Items, Measure, Report
-from bestofk.ingest.sources.document import Document, Reader
+from bestofk.ingest.logs.harnesses.items import Items
+from bestofk.ingest.logs.harnesses.reports import Report
+from bestofk.ingest.logs.log import Log, not_format
+from bestofk.ingest.logs.readers import Reader, Signature
+from bestofk.ingest.sources.document import Document
 from bestofk.ingest.sources.text import peek
 
-_LINE = re.compile(
-    r"^(?:num_q|num_ret|map|recip_rank|ndcg|Rprec|bpref|(?:P|recall|ndcg_cut|map_cut|success)_\d+)"
-    r"(?: *\t\S+\t| +all +)[\d.]+\s*$",
-    re.M,
+_LINE = (
+    r"(?:^|\A\s+)"
+    r"(?:num_q|num_ret|map|recip_rank|ndcg|Rprec|bpref|(?:P|recall|ndcg_cut|map_cut|success)_\d+)"
+    r"(?: *\t\S+\t| +all +)[\d.]+\s*$"
 )
 _NOT_SCORES = re.compile(r"runid|relstring|num_.*|unj_.*|rbp_resid.*")
 _HEADLINES = ("map", "ndcg_cut_10", "recip_rank")
@@ -28,15 +29,13 @@ _DECIMALS, _ROUNDING = 4, 1.01e-4
 _Printed = dict[str, dict[str, str]]
 
 
-def _matches(document: Document) -> bool:
-    head = peek(document.content, document.encoding).lstrip()
-    # Under a header, such rows are somebody's own table.
-    first = head.partition("\n")[0].split()
-    has_header = len(first) == 3 and first[0] != "runid" and not first[2][0].isdigit()
-    return bool(_LINE.search(head)) and not has_header
+def _has_no_header(document: Document) -> bool:
+    """Under a header, such rows are somebody's own table."""
+    first = peek(document.content, document.encoding).lstrip().partition("\n")[0].split()
+    return len(first) != 3 or first[0] == "runid" or first[2][0].isdigit()
 
 
-def _read(documents: Sequence[Document], options: ReadOptions) -> Results:
+def _read(documents: Sequence[Document], log: Log) -> Results:
     runs = [(document, run) for document in documents for run in _runs(document)]
     names = [run.get("runid", {}).get("all", "") for _, run in runs]
     if not all(names) or len(set(names)) < len(names):
@@ -46,10 +45,10 @@ def _read(documents: Sequence[Document], options: ReadOptions) -> Results:
             for path, name, (document, _) in zip(paths, names, runs, strict=True)
         ]
     reports = [_report(name, *run) for name, run in zip(unique_names(names), runs, strict=True)]
-    results = assemble("trec-eval", reports, options)
+    results = assemble(log, reports)
     metrics = {task.metric for task in results.tasks}
     headline = next((metric for metric in _HEADLINES if metric in metrics), None)
-    return ranked_by(results, headline, "the usual summary of a run")
+    return ranked_by(log, results, headline, "the usual summary of a run")
 
 
 def _runs(document: Document) -> Iterator[_Printed]:
@@ -63,12 +62,12 @@ def _runs(document: Document) -> Iterator[_Printed]:
                 run = {}
             run.setdefault(measure, {})[query] = value
     if not run:
-        raise not_format(document, "trec_eval's output", "lines of measure, query and value")
+        raise not_format(document.origin, READER.name, "lines of measure, query and value")
     yield run
 
 
 def _report(name: str, document: Document, run: _Printed) -> Report:
-    report = Report(document.origin, document.name, name, [])
+    report = Report(document.origin, document.name, name)
     n = count(run.get("num_q", {}).get("all"))
     for metric, printed in run.items():
         value = number(printed.get("all"))
@@ -76,21 +75,19 @@ def _report(name: str, document: Document, run: _Printed) -> Report:
             continue
         scale: Scale = "fraction" if 0 <= value <= 1 and metric != "utility" else "unbounded"
         task = Task("queries", metric, n=n, lower_is_better=False, scale=scale)
-        measure = Measure(task, value, decimals=_DECIMALS)
+        report.add(task, value, decimals=_DECIMALS)
         items = Items()
         for query, written in printed.items():
             if query != "all" and (score := number(written)) is not None:
                 items.add(query, score)
         if items.averages_to(value, _ROUNDING):
-            counted = replace(task, n=len(items.by_item()))
-            measure = replace(measure, task=counted).with_items(items)
+            report.attach(task.key, items)
         elif items.runs and not metric.startswith("gm_"):
             report.warnings.append(
                 f"{document.origin}: the listed queries do not average to the summary, as when "
                 "unanswered ones count as 0. The summary is used, without them."
             )
-        report.measures.append(measure)
     return report
 
 
-READER = Reader("trec-eval", _matches, _read)
+READER = Reader("trec-eval", [Signature(text=(_LINE,), test=_has_no_header)], _read)

@@ -2,15 +2,15 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from bestofk.data.errors import InputError, name_some
-from bestofk.data.options import ReadOptions
-from bestofk.data.records import Guess, Results, Task
+from bestofk.data.records import Results, Task
 from bestofk.data.vocabulary.metrics import metric_kind
 from bestofk.ingest.logs.exports import Export
 from bestofk.ingest.logs.fields import texts
-from bestofk.ingest.logs.searches.trackers import is_score_name
+from bestofk.ingest.logs.log import Log
+from bestofk.ingest.logs.searches.run_tables import is_score_name
 from bestofk.ingest.logs.searches.trials import Trial, search_results
 
 # One run's values by step, then by name.
@@ -24,59 +24,51 @@ _TEST = re.compile(r"(?<![a-z])test(?![a-z])", re.I)
 _FITNESS = re.compile(r"metrics/(?:mAP50-95\(\w\)|mAP_0\.5:0\.95(?:\(\w\))?|accuracy_top1)", re.I)
 
 
-def history_of(export: Export, axis: str) -> History:
-    """A table's rows by step. A step's rows are joined, and a resumed run's replace the old."""
-    columns = {
-        header: export.numbers(column)
-        for column, header in enumerate(export.headers)
-        if header and export.is_numeric(column)
-    }
-    history: History = {}
-    for row, step in enumerate(export.numbers(export.find(axis))):
-        if step is None:
-            raise InputError(f"{export.place(row)}: the row has no {axis}. Correct or remove it.")
-        logged = {name: value for name, own in columns.items() if (value := own[row]) is not None}
-        history.setdefault(int(step), {}).update(logged)
-    return history
+@dataclass(frozen=True)
+class StepTable:
+    """The plan of one run's export, with a row each time that something is logged.
+
+    `axis` is the key of the column that counts its steps.
+    """
+
+    axis: str
+
+    def __call__(self, export: Export) -> Results:
+        """A step's rows are joined, and a resumed run's replace the old."""
+        rows = export.values(
+            {name: i for i, name in enumerate(export.headers) if name and export.is_numeric(i)}
+        )
+        history: History = {}
+        for step, row in zip(export.counters(export.find(self.axis), self.axis), rows, strict=True):
+            logged = {name: value for name, value in row.items() if value is not None}
+            history.setdefault(int(step), {}).update(logged)
+        return history_results(export.log, {"": history}, self.axis)
 
 
-def history_results(
-    format_name: str,
-    origin: str,
-    runs: Mapping[str, History],
-    options: ReadOptions,
-    axis: str = "step",
-) -> Results:
+def history_results(log: Log, runs: Mapping[str, History], axis: str = "step") -> Results:
     """`runs` are by name, and `axis` is what their steps count."""
     logged = dict.fromkeys(name for run in runs.values() for row in run.values() for name in row)
-    asked = [name for name in logged if name.casefold() == (options.metric or "").casefold()]
+    asked = [name for name in logged if name.casefold() == (log.options.metric or "").casefold()]
     scores = [name for name in logged if name in asked or _is_score(name)]
     if not scores:
         raise InputError(
-            f"{origin}: nothing in it is named like a score. Name one (--metric): "
+            f"{log.origin}: nothing in it is named like a score. Name one (--metric): "
             f"{name_some(logged, len(logged)) or 'it holds no numbers'}.",
             field="metric",
         )
     evaluated = asked or _evaluated(scores)
     trials = [one for name, run in runs.items() for one in _trials(name, run, evaluated, axis)]
-    tasks = [Task(name, name) for name in scores]
-    warnings = []
     if unread := [name for name in scores if not any(name in one.values for one in trials)]:
-        warnings.append(
+        log.warn(
             f"Not read, as they were logged apart from {evaluated[0]!r}: {name_some(unread, 4)}."
         )
-    results = search_results(format_name, origin, trials, tasks, options, warnings)
-    guesses = [Guess(f"Each {axis} that has {name_some(evaluated, 2)} is one candidate.")]
+    results = search_results(log, trials, [Task(name, name) for name in scores])
+    log.guess(f"Each {axis} that has {name_some(evaluated, 2)} is one candidate.")
     metric, reason = _default(evaluated)
     if metric and not asked and len(scores) > 1:
-        guesses.append(Guess(f"Ranking by {metric!r}, {reason}.", "--metric"))
+        log.guess(f"Ranking by {metric!r}, {reason}.", "--metric")
     is_one_run = len({trial.attributes.get("run") for trial in trials}) == 1
-    return replace(
-        results,
-        kind="checkpoints" if is_one_run else "search",
-        default_metric=metric,
-        guesses=tuple(guesses),
-    )
+    return replace(results, kind="checkpoints" if is_one_run else "search", default_metric=metric)
 
 
 def _is_score(name: str) -> bool:
@@ -125,7 +117,7 @@ def _trials(run: str, history: History, evaluated: list[str], axis: str) -> list
     return [
         Trial(
             f"{run}/{f'epoch {epoch}' if by_epoch else f'{axis} {step}'}".removeprefix("/"),
-            row,
+            dict(row),
             attributes=texts({"step": step, "epoch": epoch, "run": run}),
         )
         for (step, row), epoch in zip(rows.items(), epochs, strict=True)

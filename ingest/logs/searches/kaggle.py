@@ -1,21 +1,23 @@
 """Kaggle's leaderboard downloads, old and new, and the table that its command line prints."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from bestofk.data.dates import read_dates
 from bestofk.data.errors import InputError
-from bestofk.data.records import UNNAMED_METRIC, Guess, Results, Task
-from bestofk.ingest.logs.exports import Export, export_layout
-from bestofk.ingest.logs.fields import count
+from bestofk.data.records import UNNAMED_METRIC, Results, Task
+from bestofk.ingest.logs.exports import Columns, Export, Layout
+from bestofk.ingest.logs.fields import count, texts
 from bestofk.ingest.logs.grouping import grouped
 from bestofk.ingest.logs.searches.trials import (
     Trial,
-    dated,
+    by_date,
     search_results,
-    unstated_direction,
+    warn_of_direction,
 )
+
+_HEADER = Columns(("team_?name", "score", "team_?id|(last_?)?submission_?date"))
 
 
 @dataclass(frozen=True)
@@ -26,12 +28,6 @@ class _Row:
     score: float
     rank: float | None
     submissions: int
-
-
-def _is_header(keys: Collection[str]) -> bool:
-    bare = {key.replace("_", "") for key in keys}
-    has_date = bool({"submissiondate", "lastsubmissiondate"} & bare)
-    return {"teamname", "score"} <= bare and ("teamid" in bare or has_date)
 
 
 def _rows(export: Export) -> list[_Row]:
@@ -59,11 +55,11 @@ def _read(export: Export) -> Results:
     teams = list(grouped(rows, lambda row: row.team).values())
     if all(row.date for row in rows):
         teams = [sorted(own, key=lambda row: row.date) for own in teams]
-    lower, guesses = export.options.lower_is_better, []
+    log, lower = export.log, export.log.options.lower_is_better
     if lower is None and (found := _direction(rows, teams)):
         lower, evidence = found
         message = f"{'Lower' if lower else 'Higher'} is better, since {evidence}."
-        guesses.append(Guess(message, "--lower-is-better"))
+        log.guess(message, "--lower-is-better")
     if lower is None and len(teams) < len(rows):
         raise InputError(
             f"{export.grid.place()}: teams have several scores, and nothing shows which is their "
@@ -75,18 +71,17 @@ def _read(export: Export) -> Results:
         Trial(
             row.name,
             {UNNAMED_METRIC: row.score},
+            attributes=texts({"date": row.date}),
             tries=max(len(own), row.submissions),
             # The host's own benchmarks are listed at rank 0.
             role="reference" if row.rank == 0 else "search",
         )
         for row, own in zip(best, teams, strict=True)
     ]
-    trials = dated(trials, [row.date for row in best])
-    task = Task(UNNAMED_METRIC, lower_is_better=lower)
-    warnings = _warnings(export, best, lower)
-    results = search_results("kaggle", export.grid.origin, trials, [task], export.options, warnings)
-    results = replace(results, kind="leaderboard", k_is_lower_bound=True, guesses=tuple(guesses))
-    return unstated_direction(results, "This leaderboard")
+    _warn(export, best, lower)
+    results = search_results(log, by_date(trials), [Task(UNNAMED_METRIC, lower_is_better=lower)])
+    warn_of_direction(log, results, "This leaderboard")
+    return replace(results, kind="leaderboard", k_is_lower_bound=True)
 
 
 def _trend(sequences: Iterable[Sequence[float]]) -> bool | None:
@@ -114,19 +109,17 @@ def _direction(rows: list[_Row], teams: list[list[_Row]]) -> tuple[bool, str] | 
     return None if rises is None else (rises, "the file is sorted that way")
 
 
-def _warnings(export: Export, best: list[_Row], lower: bool | None) -> list[str]:
-    if any(key.replace("_", "") == "submissioncount" for key in export.keys):
-        warnings = ["Each team's score is its best, so k is the sum of SubmissionCount."]
-    else:
-        warnings = [
-            "The file lists teams' best scores, not every submission, and perhaps not every team. "
-            "Give the number of submissions with --k."
-        ]
+def _warn(export: Export, best: list[_Row], lower: bool | None) -> None:
+    export.log.warn(
+        "Each team's score is its best, so k is the sum of SubmissionCount."
+        if export.matching("submission_?count")
+        else "The file lists teams' best scores, not every submission, and perhaps not every team. "
+        "Give the number of submissions with --k."
+    )
     perfect = 0 if lower else 1
     at_top = sum(row.score == perfect for row in best)
     if at_top > 1 and (min if lower else max)(row.score for row in best) == perfect:
-        warnings.append(f"{at_top:,} teams have a perfect score of {perfect}.")
-    return warnings
+        export.log.warn(f"{at_top:,} teams have a perfect score of {perfect}.")
 
 
-LAYOUT = export_layout("kaggle", _is_header, _read, "TeamId, TeamName and Score")
+LAYOUT = Layout("kaggle", [_HEADER], _read, "TeamId, TeamName and Score")

@@ -5,14 +5,11 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from statistics import fmean
-from typing import Any
 
 from bestofk.data.errors import InputError
-from bestofk.data.options import ReadOptions
-from bestofk.data.records import Guess, Results, Status, Task
+from bestofk.data.records import Results, Status, Task
 from bestofk.ingest.logs.fields import (
     Fields,
-    is_json,
     listing,
     mapping,
     number,
@@ -20,36 +17,27 @@ from bestofk.ingest.logs.fields import (
     text,
     texts,
 )
-from bestofk.ingest.logs.searches.trials import Trial, search_results, unstated_direction
-from bestofk.ingest.sources.document import Document, Reader
+from bestofk.ingest.logs.log import Log
+from bestofk.ingest.logs.readers import Reader, Signature
+from bestofk.ingest.logs.searches.trials import Trial, search_results, warn_of_direction
+from bestofk.ingest.sources.document import Document
 
+_TRIAL = Signature(keys=("trial_id", "hyperparameters", "status"))
+_ORACLE = Signature(keys=("ongoing_trials", "hyperparameters"))
 _STATUSES: dict[str, Status] = {"COMPLETED": "complete", "FAILED": "failed", "INVALID": "failed"}
 _DIRECTIONS = {"min": True, "max": False}
 
 
-def _is_trial(value: Any) -> bool:
-    return {"trial_id", "hyperparameters", "status"} <= mapping(value).keys()
-
-
-def _is_oracle(value: Any) -> bool:
-    return {"ongoing_trials", "hyperparameters"} <= mapping(value).keys()
-
-
-def _matches(document: Document) -> bool:
-    return is_json(document, ("hyperparameters",), lambda one: _is_trial(one) or _is_oracle(one))
-
-
-def _read(documents: Sequence[Document], options: ReadOptions) -> Results:
-    origin = documents[0].origin
-    states = [document.json for document in documents if _is_trial(document.json)]
+def _read(documents: Sequence[Document], log: Log) -> Results:
+    states = [document.json for document in documents if _TRIAL.fits(document)]
     if not states:
         raise InputError(
-            f"{origin}: no Keras Tuner trial.json was found. Give the project's folder.",
+            f"{log.origin}: no Keras Tuner trial.json was found. Give the project's folder.",
             field="source",
         )
-    oracles = [document.json for document in documents if _is_oracle(document.json)]
+    oracles = [document.json for document in documents if _ORACLE.fits(document)]
     objective = _objective(states)
-    names = dict.fromkeys([objective, *filter(None, [options.metric])])
+    names = dict.fromkeys([objective, *filter(None, [log.options.metric])])
     trials = [_trial(state, objective, list(names)) for state in states]
     directions = {
         text(name): _DIRECTIONS.get(text(mapping(metric).get("direction")))
@@ -57,16 +45,13 @@ def _read(documents: Sequence[Document], options: ReadOptions) -> Results:
         for name, metric in _metrics(state).items()
     }
     tasks = [Task(name, name, lower_is_better=directions.get(name)) for name in names]
-    results = search_results("keras-tuner", origin, trials, tasks, options)
+    results = search_results(log, trials, tasks)
+    warn_of_direction(log, results, "The project")
     message = f"Each trial is scored by {objective!r} at its best epoch, so k is a lower bound."
+    log.guess(message, "--metric")
     started = sum(len(listing(oracle.get("start_order"))) for oracle in oracles)
-    return replace(
-        unstated_direction(results, "The project"),
-        logged_k=max(len(trials), started),
-        k_is_lower_bound=True,
-        default_metric=objective,
-        guesses=(Guess(message, "--metric"),),
-    )
+    tried = max(len(trials), started)
+    return replace(results, logged_k=tried, k_is_lower_bound=True, default_metric=objective)
 
 
 def _metrics(state: Fields) -> Fields:
@@ -104,4 +89,4 @@ def _trial(state: Fields, objective: str, names: list[str]) -> Trial:
     return Trial(f"trial {text(state['trial_id'])}", values, status, settings)
 
 
-READER = Reader("keras-tuner", _matches, _read)
+READER = Reader("keras-tuner", [_TRIAL, _ORACLE], _read)

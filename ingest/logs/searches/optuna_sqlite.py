@@ -4,21 +4,22 @@ import json
 import sqlite3
 from collections.abc import Callable, Sequence
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 from typing import Any
 
 from bestofk.data import limits
 from bestofk.data.errors import InputError
-from bestofk.data.options import ReadOptions
 from bestofk.data.records import Results, Task
-from bestofk.ingest.logs.fields import Fields, listing, mapping, not_format, number, text
+from bestofk.ingest.logs.fields import Fields, listing, mapping, number, text
 from bestofk.ingest.logs.grouping import grouped, unique_names
+from bestofk.ingest.logs.log import Log
+from bestofk.ingest.logs.readers import Reader, Signature
 from bestofk.ingest.logs.searches.optuna import CONSTRAINTS, STATES, mark_infeasible
-from bestofk.ingest.logs.searches.trials import Trial, dated, search_results
-from bestofk.ingest.sources.document import Document, Reader
+from bestofk.ingest.logs.searches.trials import Trial, add_dates, search_results
+from bestofk.ingest.sources.document import Document
 
-_MAGIC = b"SQLite format 3\0"
+_DATABASE = Signature(start=b"SQLite format 3\0.*?trial_params")
 _TABLES = (
     "studies", "study_directions", "study_system_attributes", "trials", "trial_params",
     "trial_values", "trial_user_attributes", "trial_system_attributes",
@@ -30,48 +31,50 @@ _Tables = dict[str, list[Fields]]
 
 @dataclass(frozen=True)
 class _Study:
-    name: str
-    tasks: list[Task]
-    trials: list[Trial]
-    warnings: list[str]
+    """`own` has the study's rows in each table, and `of_trial` finds those of a trial."""
+
+    document: Document
+    row: Fields
+    own: _Tables
+    of_trial: Callable[[Fields], _Tables]
+
+    def __str__(self) -> str:
+        name = text(self.row.get("study_name")) or PurePosixPath(self.document.name).stem
+        return f"{name}, {len(self.own['trials']):,} trials"
 
 
-def _matches(document: Document) -> bool:
-    return document.content.startswith(_MAGIC) and b"trial_params" in document.content
-
-
-def _read(documents: Sequence[Document], options: ReadOptions) -> Results:
-    studies = [study for document in documents for study in _studies(document, options)]
-    origin = documents[0].origin
+def _read(documents: Sequence[Document], log: Log) -> Results:
+    studies = [study for document in documents for study in _studies(document)]
     if not studies:
-        raise InputError(f"{origin}: the database holds no trials.", field="source")
-    chosen = options.table or (1 if len(studies) == 1 else 0)
+        raise InputError(f"{log.origin}: the database holds no trials.", field="source")
+    chosen = log.options.table or (1 if len(studies) == 1 else 0)
     if not 1 <= chosen <= len(studies):
-        listed = "".join(
-            f"\n  {place}: {study.name}, {len(study.trials):,} trials"
-            for place, study in enumerate(studies, 1)
-        )
+        listed = "".join(f"\n  {place}: {study}" for place, study in enumerate(studies, 1))
         raise InputError(
-            f"{origin}: pick one of its studies with --table N:{listed}", field="table"
+            f"{log.origin}: pick one of its studies with --table N:{listed}", field="table"
         )
-    study = studies[chosen - 1]
-    warnings = study.warnings + [
-        f"{document.origin} has a -wal file beside it, whose trials were not read. Stop the search "
-        "first."
-        for document in documents
-        if document.path and Path(f"{document.path}-wal").exists()
-    ]
-    if others := sum(len(other.trials) for other in studies if other is not study):
-        warnings.append(
+    study = studies.pop(chosen - 1)
+    tasks = _objectives(study.row, study.own)
+    trials = _trials(study, tasks, log)
+    if (asked := log.options.metric) and any(asked in trial.attributes for trial in trials):
+        tasks.append(Task(asked, asked))
+        for trial in trials:
+            trial.values[asked] = number(trial.attributes.get(asked))
+    for document in documents:
+        if document.path and Path(f"{document.path}-wal").exists():
+            log.warn(
+                f"{document.origin} has a -wal file beside it, whose trials were not read. Stop "
+                "the search first."
+            )
+    if others := sum(len(other.own["trials"]) for other in studies):
+        log.warn(
             f"Other studies hold {others:,} more trials. If they were part of the same search, "
             "count them in --k."
         )
-    return search_results("optuna", origin, study.trials, study.tasks, options, warnings)
+    return replace(search_results(log, trials, tasks), format="optuna")
 
 
 def _load(document: Document) -> _Tables:
-    if not _matches(document):
-        raise not_format(document, "an Optuna database", "tables of trials")
     content = bytearray(document.content)
     # A database in write-ahead mode cannot be opened from memory until its header says otherwise.
     content[18:20] = b"\1\1"
@@ -112,28 +115,22 @@ def _lookup(tables: _Tables, key: str) -> Callable[[Fields], _Tables]:
     return lambda row: {name: rows.get(row.get(key), []) for name, rows in index.items()}
 
 
-def _studies(document: Document, options: ReadOptions) -> list[_Study]:
+def _studies(document: Document) -> list[_Study]:
     tables = _load(document)
     of_study, of_trial = _lookup(tables, "study_id"), _lookup(tables, "trial_id")
-    studies = []
-    for study in tables["studies"]:
-        own = of_study(study)
-        tasks = _objectives(study, own)
-        rows = sorted(own["trials"], key=lambda row: number(row.get("number")) or 0)
-        trials = [
-            _trial(place, row, tasks, of_trial(row), document) for place, row in enumerate(rows)
-        ]
-        warnings = mark_infeasible(trials, [_constraints(of_trial(row)) for row in rows])
-        dated(trials, [text(row.get("datetime_start")) for row in rows])
-        if options.metric and any(options.metric in trial.attributes for trial in trials):
-            tasks.append(Task(options.metric, options.metric))
-            for trial in trials:
-                asked = number(trial.attributes.get(options.metric))
-                trial.values = {**trial.values, options.metric: asked}
-        if trials:
-            name = text(study.get("study_name")) or PurePosixPath(document.name).stem
-            studies.append(_Study(name, tasks, trials, warnings))
-    return studies
+    studies = (_Study(document, row, of_study(row), of_trial) for row in tables["studies"])
+    return [study for study in studies if study.own["trials"]]
+
+
+def _trials(study: _Study, tasks: list[Task], log: Log) -> list[Trial]:
+    rows = sorted(study.own["trials"], key=lambda row: number(row.get("number")) or 0)
+    trials = [
+        _trial(place, row, tasks, study.of_trial(row), study.document)
+        for place, row in enumerate(rows)
+    ]
+    mark_infeasible(log, trials, [_constraints(study.of_trial(row)) for row in rows])
+    add_dates(trials, [text(row.get("datetime_start")) for row in rows])
+    return trials
 
 
 def _constraints(own: _Tables) -> list[str]:
@@ -188,4 +185,4 @@ def _param(row: Fields) -> str:
     return text(int(value or 0) if is_whole else value)
 
 
-READER = Reader("optuna-sqlite", _matches, _read)
+READER = Reader("optuna-sqlite", [_DATABASE], _read, "an Optuna database, with tables of trials")

@@ -1,33 +1,37 @@
 """Ray Tune: a trial's progress.csv or result.json, folders of them, or `get_dataframe()`."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import PurePosixPath
 
 from bestofk.data.errors import InputError, name_some
-from bestofk.data.options import ReadOptions
 from bestofk.data.pages import Grid
 from bestofk.data.records import Results, Status, Task
 from bestofk.ingest.formats.delimited import CSV
-from bestofk.ingest.logs.exports import Export, export_layout, find_export, key_of
+from bestofk.ingest.logs.exports import Columns, Export, Layout
 from bestofk.ingest.logs.fields import (
     Fields,
-    first_line,
     json_lines,
     mapping,
-    not_format,
     text,
     texts,
 )
 from bestofk.ingest.logs.grouping import grouped
+from bestofk.ingest.logs.log import Log
+from bestofk.ingest.logs.readers import Reader, Signature
 from bestofk.ingest.logs.searches.curves import curve, curve_results
-from bestofk.ingest.logs.searches.trackers import is_score_name
-from bestofk.ingest.logs.searches.trials import Trial, search_results, settings, with_warnings
-from bestofk.ingest.sources.document import Document, Reader
+from bestofk.ingest.logs.searches.run_tables import is_score_name
+from bestofk.ingest.logs.searches.trials import Trial, search_results
+from bestofk.ingest.sources.document import Document
 from bestofk.ingest.sources.text import peek
 
 _NAME = "ray-tune"
 _ITERATION = "training_iteration"
+_HEADERS = (
+    Columns((_ITERATION, "time_total_s|time_this_iter_s")),
+    Columns(("config[/.].*", f"trial_id|logdir|{_ITERATION}")),
+)
+_RESULT_FILE = Signature(line_keys=(_ITERATION, "time_total_s"))
 _OWN = frozenset(
     {"", "date", "done", "experiment_id", "experiment_tag", "hostname", "logdir", "node_ip", "pid"}
     | {"should_checkpoint", "timestamp", "trial_id", "warmup_time", "checkpoint_dir_name"}
@@ -39,51 +43,32 @@ _OWN_PREFIXES = (
 _NESTING = 4
 
 
-def _is_header(keys: Collection[str]) -> bool:
-    has_config = any(key.startswith(("config/", "config.")) for key in keys)
-    is_timed = _ITERATION in keys and any(
-        key in keys for key in ("time_total_s", "time_this_iter_s")
-    )
-    return is_timed or (
-        has_config and any(key in keys for key in ("trial_id", "logdir", _ITERATION))
-    )
-
-
-def _is_json(document: Document) -> bool:
-    return bool(first_line(document, _ITERATION, "time_total_s"))
-
-
-def _matches(document: Document) -> bool:
-    """A trial's own files. Claiming them keeps the rest of its folder from being read as tables."""
-    if not document.name.endswith("progress.csv"):
-        return _is_json(document)
+def _has_header(document: Document) -> bool:
+    """Claiming a trial's own files keeps the rest of its folder from being read as tables."""
     header = peek(document.content, document.encoding, 1 << 18).partition("\n")[0]
-    return _is_header([key_of(cell) for cell in header.split(",")])
+    return LAYOUT.is_header(header.split(","))
 
 
-def _read_files(documents: Sequence[Document], options: ReadOptions) -> Results:
+def _read_files(documents: Sequence[Document], log: Log) -> Results:
     exports = []
     for folder, own in grouped(documents, lambda one: PurePosixPath(one.name).parent).items():
         # A trial writes the same rows twice. Only the JSON has metrics that first appear late.
         names = {PurePosixPath(document.name).name for document in own}
         for document in own:
             if "result.json" not in names or document.name != str(folder / "progress.csv"):
-                exports.append((folder.name, _export(document, options)))
+                exports.append((folder.name, _export(document, log)))
     return _results(exports)
 
 
-def _export(document: Document, options: ReadOptions) -> Export:
-    if _is_json(document):
+def _export(document: Document, log: Log) -> Export:
+    if _RESULT_FILE.fits(document):
         lines = {number: _flat(fields) for number, fields in json_lines(document)}
         header = list(dict.fromkeys(key for fields in lines.values() for key in fields))
         rows = [header, *([fields.get(key, "") for key in header] for fields in lines.values())]
         grid = Grid(_NAME, document.origin, rows, lines=[0, *lines])
     else:
-        grid = CSV.grids(document, options)[0]
-    export = find_export(grid, _is_header, options)
-    if export is None:
-        raise not_format(document, "a Ray Tune log", f"{_ITERATION} column")
-    return export
+        grid = CSV.grids(document, log.options)[0]
+    return LAYOUT.export(grid, log)
 
 
 def _flat(fields: Fields, prefix: str = "") -> dict[str, str]:
@@ -100,26 +85,24 @@ def _read_export(export: Export) -> Results:
 
 def _results(exports: list[tuple[str, Export]]) -> Results:
     first = exports[0][1]
-    origin, options = first.grid.origin, first.options
     runs = [run for folder, export in exports for run in _runs(export, folder)]
-    lengths = [max(map(len, run.curves.values())) for run in runs]
-    if max(lengths) > 1:
-        results = curve_results(_NAME, origin, runs, options, [])
-        message = (
-            f"This is one trial, with a row for each of its {first.size:,} iterations. Give the "
-            "experiment's folder to count the others."
-        )
-        return with_warnings(results, [message]) if len(runs) == 1 else results
+    if any(len(points) > 1 for run in runs for points in run.curves.values()):
+        if len(runs) == 1:
+            first.log.warn(
+                f"This is one trial, with a row for each of its {first.size:,} iterations. Give "
+                "the experiment's folder to count the others."
+            )
+        return curve_results(first.log, runs)
     for run in runs:
         run.values = {metric: points[0][1] for metric, points in run.curves.items() if points}
     tasks = [Task(name, name) for name in dict.fromkeys(key for run in runs for key in run.curves)]
-    results = search_results(_NAME, origin, runs, tasks, options)
+    results = search_results(first.log, runs, tasks)
     if len({run.attributes.get(_ITERATION) for run in runs} - {None}) <= 1:
         return results
-    message = (
+    first.log.warn(
         "Trials ran for different numbers of iterations, as when a scheduler stops some early."
     )
-    return with_warnings(replace(results, k_is_lower_bound=True), [message])
+    return replace(results, k_is_lower_bound=True)
 
 
 def _score_columns(export: Export) -> list[int]:
@@ -129,7 +112,7 @@ def _score_columns(export: Export) -> list[int]:
         for column, key in enumerate(export.keys)
         if key not in _OWN and not key.startswith(_OWN_PREFIXES)
     ]
-    asked = (export.options.metric or "").removesuffix(" (last)")
+    asked = (export.log.options.metric or "").removesuffix(" (last)")
     named = [column for column in reported if is_score_name(export.headers[column])]
     # A trial that diverged has only NaN under its score.
     numeric = [
@@ -150,7 +133,7 @@ def _score_columns(export: Export) -> list[int]:
 def _runs(export: Export, folder: str) -> list[Trial]:
     columns = {export.headers[column]: export.numbers(column) for column in _score_columns(export)}
     steps = export.texts(export.find(_ITERATION))
-    config = settings(export, [i for i, key in enumerate(export.keys) if key.startswith("config/")])
+    config = export.settings(export.matching("config/.*"))
     names = export.texts(export.find("trial_id", "logdir"))
     if not any(names):
         is_one_trial = all(steps) and len(set(steps)) > len(steps) / 2 and not any(config)
@@ -171,5 +154,7 @@ def _runs(export: Export, folder: str) -> list[Trial]:
     return runs
 
 
-READER = Reader(_NAME, _matches, _read_files)
-LAYOUT = export_layout(_NAME, _is_header, _read_export, "training_iteration and time_total_s")
+READER = Reader(
+    _NAME, [_RESULT_FILE, Signature(ending="progress.csv", test=_has_header)], _read_files
+)
+LAYOUT = Layout(_NAME, _HEADERS, _read_export, "training_iteration and time_total_s")

@@ -9,13 +9,13 @@ from collections.abc import Iterator, Sequence
 from pathlib import PurePosixPath
 
 from bestofk.data.errors import InputError
-from bestofk.data.options import ReadOptions
 from bestofk.data.records import Results
-from bestofk.ingest.logs.fields import not_format, number
+from bestofk.ingest.logs.fields import number
 from bestofk.ingest.logs.grouping import differing_parts, unique_names
+from bestofk.ingest.logs.log import Log
+from bestofk.ingest.logs.readers import Reader, Signature
 from bestofk.ingest.logs.searches.histories import History, history_results
-from bestofk.ingest.logs.searches.trials import with_warnings
-from bestofk.ingest.sources.document import Document, Reader
+from bestofk.ingest.sources.document import Document
 
 # Field numbers in event.proto, summary.proto and tensor.proto.
 _STEP, _SUMMARY = 2, 5
@@ -25,25 +25,20 @@ _FLOAT_TYPES = (1, 2)
 _VARINT, _DELIMITED, _FIXED_SIZES = 0, 2, {1: 8, 5: 4}
 # A record is its length, a checksum of that, its data, and a checksum of those.
 _HEAD, _TAIL = 12, 4
+# A short first record, whose length has zero bytes, holds the version.
+_EVENTS = Signature(start=rb"(?=.{0,7}\0).{12,52}brain\.Event:")
 _SPLIT_FOLDERS = ("train", "validation", "val", "valid", "eval", "test")
 
 
-def _matches(document: Document) -> bool:
-    return b"brain.Event:" in document.content[_HEAD:64] and b"\0" in document.content[:8]
-
-
-def _read(documents: Sequence[Document], options: ReadOptions) -> Results:
+def _read(documents: Sequence[Document], log: Log) -> Results:
     runs: dict[str, History] = {}
-    warnings: list[str] = []
     # Names hold the time of writing, so a resumed run's steps replace the earlier ones.
     for document in sorted(documents, key=lambda one: one.name):
-        if not _matches(document):
-            raise not_format(document, "a TensorBoard event file", "version record")
         folder = PurePosixPath(document.name).parent
         try:
             scalars: dict[tuple[int, str], float] = {}
             # A step that one file repeats is a closing evaluation, of the best model reloaded.
-            for step, tag, value in _scalars(document, warnings):
+            for step, tag, value in _scalars(document, log):
                 scalars.setdefault((step, tag), value)
         except (ValueError, IndexError):
             raise InputError(f"{document.origin}: the event file is damaged.") from None
@@ -51,11 +46,9 @@ def _read(documents: Sequence[Document], options: ReadOptions) -> Results:
             run, name = _run_and_name(folder, tag)
             runs.setdefault(run, {}).setdefault(step, {})[name] = value
     if not runs:
-        raise InputError(f"{documents[0].origin}: the events hold no scalars.", field="source")
+        raise InputError(f"{log.origin}: the events hold no scalars.", field="source")
     names = unique_names(differing_parts(list(runs)))
-    named = dict(zip(names, runs.values(), strict=True))
-    results = history_results("tensorboard", documents[0].origin, named, options)
-    return with_warnings(results, warnings)
+    return history_results(log, dict(zip(names, runs.values(), strict=True)))
 
 
 def _run_and_name(folder: PurePosixPath, tag: str) -> tuple[str, str]:
@@ -67,12 +60,12 @@ def _run_and_name(folder: PurePosixPath, tag: str) -> tuple[str, str]:
     return str(folder), tag
 
 
-def _scalars(document: Document, warnings: list[str]) -> Iterator[tuple[int, str, float]]:
+def _scalars(document: Document, log: Log) -> Iterator[tuple[int, str, float]]:
     content, start = document.content, 0
     while start < len(content):
         end = start + _HEAD + int.from_bytes(content[start : start + 8], "little")
         if end + _TAIL > len(content):
-            warnings.append(f"{document.origin} is cut off or still being written.")
+            log.warn(f"{document.origin} is cut off or still being written.")
             return
         event = dict(_fields(content[start + _HEAD : end]))
         start = end + _TAIL
@@ -122,4 +115,4 @@ def _varint(message: bytes, start: int) -> tuple[int, int]:
     raise ValueError("a number has no end")
 
 
-READER = Reader("tensorboard", _matches, _read)
+READER = Reader("tensorboard", [_EVENTS], _read, "an event file, with a version record")

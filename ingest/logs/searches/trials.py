@@ -1,19 +1,21 @@
 """The tries of one search, whatever logged them, as `Results`."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from bestofk.data.dates import read_dates
 from bestofk.data.errors import InputError, name_some
 from bestofk.data.names import fold
-from bestofk.data.options import ReadOptions
 from bestofk.data.records import Candidate, Results, Role, Score, Status, Task
-from bestofk.ingest.logs.columns import described
 from bestofk.ingest.logs.exports import Export
 from bestofk.ingest.logs.grouping import unique_names
+from bestofk.ingest.logs.log import Log
 
 # A step as it was written, and the score there.
 Curve = list[tuple[str, float]]
+
+_NOT_COMPLETE: tuple[Status, ...] = ("pruned", "failed", "unfinished")
 
 
 @dataclass
@@ -21,78 +23,73 @@ class Trial:
     """One try. `values`, `folds` and `curves` are by the name of their task."""
 
     name: str
-    values: Mapping[str, float | None]
+    values: dict[str, float | None]
     status: Status = "complete"
     attributes: dict[str, str] = field(default_factory=dict)
     folds: Mapping[str, tuple[float, ...]] = field(default_factory=dict)
     tries: int = 1
     role: Role = "search"
-    curves: Mapping[str, Curve] = field(default_factory=dict)
+    curves: dict[str, Curve] = field(default_factory=dict)
 
 
-def search_results(
-    format_name: str,
-    origin: str,
-    trials: Sequence[Trial],
-    tasks: Sequence[Task],
-    options: ReadOptions,
-    warnings: Iterable[str] = (),
-) -> Results:
+def search_results(log: Log, trials: Sequence[Trial], tasks: Sequence[Task]) -> Results:
     """A search whose log gives k. Repeated names are numbered, and empty columns left out."""
-    named = list(zip(unique_names(trial.name for trial in trials), trials, strict=True))
-    columns = {
-        task: {
-            name: value for name, one in named if (value := one.values.get(task.name)) is not None
-        }
-        for task in tasks
-    }
-    scored = [
-        described(task, list(column.values()), options, origin)
-        for task, column in columns.items()
-        if column
-    ]
-    if not scored:
+    named = dict(zip(unique_names(trial.name for trial in trials), trials, strict=True))
+    columns = {task: scores for task in tasks if (scores := list(_scores(task, named)))}
+    if not columns:
         raise InputError(
-            f"{origin}: none of its {len(trials):,} tries has a score.", field="source"
+            f"{log.origin}: none of its {len(trials):,} tries has a score.", field="source"
         )
-    scores = [
-        _score(name, task, value, trial.folds.get(task.name, ()))
-        for task in scored
-        for name, trial in named
-        if (value := trial.values.get(task.name)) is not None
-    ]
-    metrics = {task.metric for task in scored}
-    return Results(
-        format=format_name,
-        candidates=tuple(
-            Candidate(name, trial.role, trial.status, trial.tries, trial.attributes)
-            for name, trial in named
-        ),
-        tasks=tuple(scored),
-        scores=tuple(scores),
+    states = Counter(trial.status for trial in trials)
+    if others := [f"{states[one]:,} {one}" for one in _NOT_COMPLETE if one in states]:
+        log.warn(
+            f"{states['complete']:,} of {len(trials):,} tries completed. The others "
+            f"({', '.join(others)}) count as tried and cannot win."
+        )
+    candidates = (
+        Candidate(name, trial.role, trial.status, trial.tries, trial.attributes)
+        for name, trial in named.items()
+    )
+    return replace(
+        log.results(candidates, columns),
         kind="search",
         logged_k=sum(trial.tries for trial in trials),
-        k_is_lower_bound=any(trial.status == "pruned" for trial in trials),
-        default_metric=metrics.pop() if len(metrics) == 1 else None,
-        warnings=(*warnings, *_not_complete(trials)),
+        k_is_lower_bound="pruned" in states,
     )
 
 
-def _score(name: str, task: Task, value: float, folds: tuple[float, ...]) -> Score:
-    labels = tuple(map(str, range(len(folds))))
-    return Score(name, *task.key, value, n=task.n, folds=folds, fold_labels=labels)
+def _scores(task: Task, trials: Mapping[str, Trial]) -> Iterator[Score]:
+    for name, trial in trials.items():
+        if (value := trial.values.get(task.name)) is not None:
+            folds = trial.folds.get(task.name, ())
+            labels = tuple(map(str, range(len(folds))))
+            yield Score(name, *task.key, value, n=task.n, folds=folds, fold_labels=labels)
 
 
-def with_warnings(results: Results, warnings: Iterable[str]) -> Results:
-    return replace(results, warnings=(*results.warnings, *warnings))
-
-
-def unstated_direction(results: Results, log: str) -> Results:
-    """Results with a warning where neither the log nor a name says which way is better."""
-    if all(task.lower_is_better is not None for task in results.tasks):
+def with_unlisted(log: Log, results: Results, numbers: Sequence[int]) -> Results:
+    """Tries are numbered from 0, so gaps show the ones that were filtered out of the table."""
+    tried = max(numbers) + 1
+    # A table that people renumbered from 1 has no gap.
+    if tried <= len(numbers) + (min(numbers) == 1):
         return results
-    message = f"{log} does not say which way is better. Give --lower-is-better if it was minimised."
-    return with_warnings(results, [message])
+    log.warn(
+        f"The tries are numbered up to {max(numbers):,}, but the table lists {len(numbers):,}. "
+        "The missing ones count as tried."
+    )
+    return replace(results, logged_k=tried, k_is_lower_bound=True)
+
+
+def warn_of_direction(log: Log, results: Results, what: str) -> None:
+    """Warn where neither the log nor a name says which way is better."""
+    if any(task.lower_is_better is None for task in results.tasks):
+        log.warn(
+            f"{what} does not say which way is better. Give --lower-is-better if it was minimised."
+        )
+
+
+def status_of(values: Mapping[str, float | None]) -> Status:
+    """For a log without states, where a try that fails scores NaN."""
+    return "failed" if all(value is None for value in values.values()) else "complete"
 
 
 def statuses(export: Export, column: int | None, known: Mapping[str, Status]) -> list[Status]:
@@ -111,42 +108,14 @@ def statuses(export: Export, column: int | None, known: Mapping[str, Status]) ->
     return found
 
 
-def settings(export: Export, columns: Iterable[int], prefix: str = "") -> list[dict[str, str]]:
-    """Each row's filled cells in these columns, by header."""
-    names = {
-        column: f"{prefix}{export.headers[column]}" for column in columns if export.keys[column]
-    }
-    return [
-        {name: row[column] for column, name in names.items() if row[column]}
-        for row in export.grid.rows[1:]
-    ]
-
-
-def rows_of(
-    columns: Mapping[str, Sequence[float | None]], size: int
-) -> list[dict[str, float | None]]:
-    return [{name: column[row] for name, column in columns.items()} for row in range(size)]
-
-
-def dated(trials: list[Trial], written: Sequence[str]) -> list[Trial]:
-    """The trials with a `date` each, and in that order if all have one."""
-    dates = read_dates(written).timestamps
-    for trial, date in zip(trials, dates, strict=True):
+def add_dates(trials: Sequence[Trial], written: Sequence[str]) -> None:
+    for trial, date in zip(trials, read_dates(written).timestamps, strict=True):
         if date:
             trial.attributes["date"] = date
-    return sorted(trials, key=lambda trial: trial.attributes["date"]) if all(dates) else trials
 
 
-def _not_complete(trials: Sequence[Trial]) -> list[str]:
-    counts = [
-        f"{number:,} {status}"
-        for status in ("pruned", "failed", "unfinished")
-        if (number := sum(trial.status == status for trial in trials))
-    ]
-    if not counts:
-        return []
-    complete = sum(trial.status == "complete" for trial in trials)
-    return [
-        f"{complete:,} of {len(trials):,} tries completed. The others ({', '.join(counts)}) count "
-        "as tried and cannot win."
-    ]
+def by_date(trials: Sequence[Trial]) -> Sequence[Trial]:
+    """In order of time, if all have a date."""
+    if all("date" in trial.attributes for trial in trials):
+        return sorted(trials, key=lambda trial: trial.attributes["date"])
+    return trials

@@ -1,23 +1,22 @@
 """A line chart of Weights & Biases, exported as CSV: a row a step, three columns a run."""
 
 import math
-from collections.abc import Collection
 from itertools import pairwise
 
 from bestofk.data.records import Results
-from bestofk.ingest.logs.exports import Export, export_layout
+from bestofk.ingest.logs.exports import Columns, Export, Layout
 from bestofk.ingest.logs.searches.curves import curve, curve_results
-from bestofk.ingest.logs.searches.trials import Curve, Trial
+from bestofk.ingest.logs.searches.trials import Trial
 
 _BANDS = ("__min", "__max")
 # Charts whose x axis is not the step carry it as one more series.
 _AXES = frozenset({"_step", "_runtime", "_timestamp"})
 
 
-def _is_header(keys: Collection[str]) -> bool:
+def _is_chart(keys: set[str]) -> bool:
     series = [key for key in keys if "_-_" in key]
     has_band = any(f"{key}__min" in keys for key in series)
-    return has_band or (bool(series) and len(series) == len(keys) - 1 and "step" in keys)
+    return has_band or (len(series) == len(keys) - 1 and "step" in keys)
 
 
 def _read(export: Export) -> Results:
@@ -29,43 +28,39 @@ def _read(export: Export) -> Results:
     if positions and None not in positions:
         order.sort(key=lambda row: positions[row] or 0)
     steps = export.texts(axis)
-    runs: list[tuple[str, dict[str, Curve]]] = []
-    warnings = _missing_steps([step for step in positions if step is not None])
+    runs: list[Trial] = []
+    _warn_of_gaps(export, [step for step in positions if step is not None])
     for column, header in enumerate(export.grid.rows[0]):
         name, dash, metric = header.rpartition(" - ")
         if not dash or export.keys[column].endswith(_BANDS) or metric in _AXES:
             continue
         # Two runs may share a name: the second has a metric that the first already has.
-        curves = next((own for run, own in runs if run == name and metric not in own), None)
-        if curves is None:
-            runs.append((name, curves := {}))
+        run = next((one for one in runs if one.name == name and metric not in one.curves), None)
+        if run is None:
+            runs.append(run := Trial(name, {}))
         values = export.numbers(column)
-        curves[metric] = curve([steps[row] for row in order], [values[row] for row in order])
+        run.curves[metric] = curve([steps[row] for row in order], [values[row] for row in order])
         lows = export.find(f"{export.keys[column]}__min")
         if lows == column + 1 and export.texts(lows) != export.texts(column):
-            warnings.append(
+            export.log.warn(
                 "Some points are means over a group of runs or a range of steps, so more was tried "
                 "than the chart shows."
             )
-    listed = [Trial(name, {}, curves=curves) for name, curves in runs]
-    origin = export.grid.origin
-    return curve_results(
-        "wandb-chart", origin, listed, export.options, list(dict.fromkeys(warnings))
-    )
+    return curve_results(export.log, runs)
 
 
-def _missing_steps(positions: list[float]) -> list[str]:
+def _warn_of_gaps(export: Export, positions: list[float]) -> None:
     if len(positions) < 3 or not all(position.is_integer() for position in positions):
-        return []
+        return
     steps = sorted(set(map(int, positions)))
     stride = math.gcd(*(after - before for before, after in pairwise(steps))) or 1
-    absent = (steps[-1] - steps[0]) // stride + 1 - len(steps)
-    if not absent:
-        return []
-    return [
-        f"{absent:,} steps between {steps[0]:,} and {steps[-1]:,} are missing. Charts are sampled, "
-        "so a run's best step may be among them."
-    ]
+    if absent := (steps[-1] - steps[0]) // stride + 1 - len(steps):
+        export.log.warn(
+            f"{absent:,} steps between {steps[0]:,} and {steps[-1]:,} are missing. Charts are "
+            "sampled, so a run's best step may be among them."
+        )
 
 
-LAYOUT = export_layout("wandb-chart", _is_header, _read, "Step and '<run> - <metric>'")
+LAYOUT = Layout(
+    "wandb-chart", [Columns((".*_-_.*",), test=_is_chart)], _read, "Step and '<run> - <metric>'"
+)
