@@ -122,3 +122,10 @@ def test_real_table_saved_by_a_spreadsheet():
     assert (len(names(results, "complete")), values["trial 4"]) == (11, 0.5)
     assert values["trial 3"] == max(values.values()) == 0.866568804
     assert not any("date" in one.attributes for one in results.candidates)
+
+
+def test_a_column_that_is_asked_for_never_replaces_the_objective(tmp_path):
+    content = "number,value,state,test\n0,0.8,COMPLETE,0.7\n1,0.9,COMPLETE,0.6\n"
+    results = read(write(tmp_path / "trials.csv", content), metric="test")
+    assert column(results, "value") == {"trial 0": 0.8, "trial 1": 0.9}
+    assert column(results, "test") == {"trial 0": 0.7, "trial 1": 0.6}

@@ -64,3 +64,9 @@ def test_real_random_search():
 def test_folds_keep_their_labels():
     first = fixture("sklearn.csv").scores[0]
     assert (first.fold_labels[:2], len(first.fold_labels)) == (("0", "1"), len(first.folds))
+
+
+@pytest.mark.parametrize(("index", "tried"), [("013", 4), ("123", 3), ("135", 6), ("012", 3)])
+def test_gaps_in_the_index_count_as_tried(tmp_path, index, tried):
+    rows = "".join(f"{row},{row},0.{row}\n" for row in index)
+    assert read(write(tmp_path / "cv.csv", f",param_C,mean_test_score\n{rows}")).tried == tried
