@@ -56,7 +56,7 @@ def read_page(document: Document) -> Page:
             + (causes[0] if causes else "A table that is a picture cannot be read."),
             field="source",
         )
-    return page
+    return replace(page, warnings=(*page.warnings, *(one.message for one in document.guesses)))
 
 
 def find_papers(folder: Path) -> list[Path]:

@@ -1,6 +1,5 @@
 """Bytes to text, in the encodings that editors and spreadsheets write."""
 
-import codecs
 import json
 import re
 
@@ -19,16 +18,16 @@ _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
 
 
 def find_encoding(content: bytes) -> str:
-    """The Unicode form that the first bytes show, else UTF-8 if valid, else chardetng's guess."""
-    if (marked := json.detect_encoding(content)) != "utf-8":
+    """chardetng knows only code pages, and takes damaged UTF-8 for one, so Unicode comes first."""
+    if (marked := json.detect_encoding(content)) != "utf-8" or content.isascii():
         return marked.removesuffix("-sig")
-    try:
-        codecs.utf_8_decode(content)  # Lets a cut-off ending pass, for `decode` to refuse.
+    valid = content.decode("utf-8", "ignore")
+    accented = len(valid) - len(valid.encode("ascii", "ignore"))
+    if len(content) - len(valid.encode()) <= accented / 2:
         return "utf-8"
-    except UnicodeError:
-        # Among bare figures, ± and µ would pass for letters. A Western domain rules that out.
-        domain = b"fr" if re.search(rb"[\xb1\xb5]", content) else None
-        return _CODE_PAGES.get(chardetng_py.detect(content, tld=domain), "cp1252")
+    # Among bare figures, ± and µ would pass for letters. A Western domain rules that out.
+    domain = b"fr" if re.search(rb"[\xb1\xb5]", content) else None
+    return _CODE_PAGES.get(chardetng_py.detect(content, tld=domain), "cp1252")
 
 
 def decode(content: bytes, place: str, encoding: str) -> str:

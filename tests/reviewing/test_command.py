@@ -128,3 +128,9 @@ def test_a_paper_s_bundle_with_another_score_does_not_verify(cli, keep, tmp_path
     outcome = cli("verify", tmp_path / "b.zip")
     assert outcome.status == 1
     assert "reported: filed 73.6, recomputed 79.6" in outcome.out
+
+
+def test_a_paper_in_a_guessed_encoding_says_so(cli, tmp_path):
+    rows = "<tr><th>Method<th>RTE<tr><td>Jégou<td>70.1<tr><td>Heron (ours)<td>75.2"
+    (tmp_path / "old.html").write_bytes(f"<html><table>{rows}</table></html>".encode("cp1252"))
+    assert "read as cp1252 text" in cli("paper", tmp_path / "old.html", "--dry-run").err

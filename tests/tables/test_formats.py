@@ -170,6 +170,7 @@ def test_several_tables_go_by_their_printed_numbers_and_one_broken_spares_the_re
         (r"\begin{tabular}{ll} a &" + "{" * 500 + r"\end{tabular}", "over the limit"),
         (bytes(range(256)) * 4, "binary data"),
         ("é,é,é\né,1,2\n".encode() + b"\xc3", "not valid UTF-8"),
+        ("m,a\nJégou,1±0.1\n".encode() + b"\xe9,2\n", "line 3: not valid UTF-8"),
         (CLEAN.encode("utf-8-sig") + b"\xe9,1,2\n", "line 4: not valid UTF-8"),
     ],
 )
