@@ -22,7 +22,7 @@ FLOOR = 0.005
 
 
 def task_wins(grounds: Grounds, audit: Figures) -> Iterator[Finding]:
-    """ "Wins on m of M tasks", against permuting which rows are the search's."""
+    """A count of tasks won that a random split of the rows would match."""
     panel, evidence = grounds.panel, grounds.ruling.evidence
     search, baselines = evidence.source[evidence.search], evidence.source[evidence.baselines]
     tasks, rows = len(panel.tasks), len(search) + len(baselines)

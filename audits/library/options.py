@@ -68,7 +68,7 @@ def audit_rows(
     runs: Runs | None = None,
     items: ItemMatrix | None = None,
 ) -> Audit:
-    """A summary's rows have no names, and the second is the baseline."""
+    """One score a row, with the `runs` or `items` behind it. A summary's rows have no names."""
     claims, scale, count = given.get("claims", "average"), given.get("scale"), given.get("runs")
     require_coherent(claims, given.get("within"))
     require_tasks(claims, 1)
