@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 from importlib import resources
@@ -61,7 +61,8 @@ def _kinds() -> list[tuple[MetricKind, re.Pattern[str], re.Pattern[str] | None]]
 
 def _spaced(name: str) -> str:
     """Lower case with spaces between words, at the same offsets as `name`."""
-    return "".join(letter.lower()[0] for letter in name).translate(_SEPARATORS)
+    # İ is the one letter whose lower case is longer.
+    return name.replace("İ", "i").lower().translate(_SEPARATORS)
 
 
 @lru_cache(maxsize=64)
@@ -86,7 +87,8 @@ def metric_kind(name: str, context: str = "") -> MetricKind | None:
     return kind
 
 
-def metric_mentions(text: str, context: str = "") -> list[tuple[MetricKind, int, int]]:
+@lru_cache(maxsize=4096)
+def metric_mentions(text: str, context: str = "") -> Sequence[tuple[MetricKind, int, int]]:
     """Each metric named in a text with its start and end, in reading order."""
     spaced = _spaced(text)
     found = []
@@ -94,7 +96,7 @@ def metric_mentions(text: str, context: str = "") -> list[tuple[MetricKind, int,
         if pattern.search(spaced):
             found += [(kind, *match.span()) for match in pattern.finditer(spaced)]
             spaced = pattern.sub(lambda match: "\0" * len(match[0]), spaced)
-    return sorted(found, key=lambda mention: mention[1])
+    return tuple(sorted(found, key=lambda mention: mention[1]))
 
 
 @dataclass(frozen=True)

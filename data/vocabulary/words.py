@@ -54,6 +54,7 @@ def are_all(entry: str, labels: Iterable[str]) -> bool:
     return all(says(entry, label) for label in labels)
 
 
+@lru_cache(maxsize=1 << 16)
 def mentions(entry: str, label: str) -> bool:
     return bool(pattern(entry).search(words(label)))
 

@@ -83,7 +83,7 @@ def judged(
     opponents = dict.fromkeys(
         names[row]
         for one in series
-        if "win" in words.words(one.heading.metric)
+        if words.mentions("win_rate", one.heading.metric)
         for row in one.rows[(one.values == 50) | (one.values == 0.5)].tolist()
         if (row in one.cells and one.cells[row].spread == 0)
         or ("stderr" in one.beside and one.beside["stderr"][row] == 0)

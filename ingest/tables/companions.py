@@ -79,7 +79,9 @@ def _add_singles(table: Table, stem: str, columns: Sequence[Column], scores: lis
         owners.append(Series(columns[-1], heading, means, digits, units))
         scores.append(owners[-1])
     titles = [one.label for one in columns]
-    labels = [match[2] if (match := NUMBERED_RUN.search(title)) else title for title in titles]
+    labels = [
+        match["number"] if (match := NUMBERED_RUN.search(title)) else title for title in titles
+    ]
     singles = dict(zip(labels if len(set(labels)) == len(labels) else titles, stacked, strict=True))
     for owner in owners:
         owner.singles, owner.single_role = singles, role

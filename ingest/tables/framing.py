@@ -1,7 +1,7 @@
 """A grid parted into its headers, its sections and its rows of data."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
@@ -59,12 +59,13 @@ def frame(grid: Grid, options: ReadOptions, header_rows: int | None) -> Table:
         panels[0].sections = [section or plain(above[-1]) for section in panels[0].sections]
     if grid.typeset or grid.format == "xlsx":
         panels = [half for panel in panels for half in _halves(panel)]
+    numbers = [number for number, panel in enumerate(panels) for _ in panel.rows]
     return Table(
         grid=grid,
         options=options,
-        columns=_joined(panels),
+        columns=_joined(panels, numbers),
         sections=[section for panel in panels for section in panel.sections],
-        panels=[number for number, panel in enumerate(panels) for _ in panel.rows],
+        panels=numbers,
         caption=without_bold(" ".join(filter(None, [grid.caption, *above, *footnotes]))),
         header_rows=kept[depth - 1] + 1 if depth else titles,
         guesses=guesses,
@@ -191,31 +192,33 @@ def _halves(panel: _Panel) -> list[_Panel]:
     return halves
 
 
-def _joined(panels: Sequence[_Panel]) -> list[Column]:
+def _joined(panels: Sequence[_Panel], numbers: Sequence[int]) -> list[Column]:
     """The columns of all panels. They share one where its header is the same.
 
     A panel that lists the same names in the same sections measures something else, whatever its
-    headers say.
+    headers say. `numbers` has each row's panel.
     """
     rows = [row for panel in panels for row in panel.rows]
-    # By header, then by the panel and the count that keep equal headers apart.
-    found: dict[tuple[Path, int, int], tuple[list[str], list[int]]] = {}
+    # Texts, and the place in each panel. The panel and a count keep equal headers apart.
+    found: dict[tuple[Path, int, int], tuple[list[str], list[int]]] = defaultdict(
+        lambda: ([""] * len(rows), [0] * len(panels))
+    )
     seen: set[tuple[str, str]] = set()
-    end = 0
+    start = 0
     for number, panel in enumerate(panels):
         names = {(row[0], one) for row, one in zip(panel.cells, panel.sections, strict=True)}
         is_apart = len(names & seen) > len(names) / 3
         seen |= names
-        own, counts = slice(end, end := end + len(panel.rows)), Counter[tuple[Path, int]]()
+        counts = Counter[tuple[Path, int]]()
         transposed = zip(*panel.cells, strict=True)
         for path, place, cells in zip(panel.paths, panel.columns, transposed, strict=True):
-            counts[key := (path, number if is_apart and Column(path, cells).is_numeric else 0)] += 1
-            texts, places = found.setdefault(
-                (*key, counts[key]), ([""] * len(rows), [0] * len(rows))
-            )
-            texts[own], places[own] = cells, [place] * len(cells)
+            key = (path, number if is_apart and Column(path, cells).is_numeric else 0)
+            counts[key] += 1
+            texts, places = found[*key, counts[key]]
+            texts[start : start + len(cells)], places[number] = cells, place
+        start += len(panel.rows)
 
     def column(path: Path, texts: list[str], places: list[int]) -> Column:
-        return Column(path, texts, lambda row: (rows[row], places[row]))
+        return Column(path, texts, lambda row: (rows[row], places[numbers[row]]))
 
     return [column(path, *cells) for (path, _, _), cells in found.items()]

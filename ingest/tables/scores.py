@@ -100,7 +100,7 @@ class _Reader:
             return True
         asides = [cell.aside or 0.0 for cell in cells]
         is_small = fmean(asides) < 0.25 * fmean(abs(cell.value) for cell in cells)
-        are_gains = re.search("parenthes|bracket|subscript", self.table.caption.lower())
+        are_gains = re.search(words.expression("aside"), self.table.caption.lower())
         if is_small and not (all(map(float.is_integer, asides)) or are_gains):
             return True
         self.table.guess("Numbers in brackets after a score were left out.", "--plus-minus")

@@ -93,30 +93,32 @@ def read_series(column: Column, texts: Sequence[str] = ()) -> Series:
         digits = np.array([len(text.partition(".")[2]) for text in texts], dtype=np.int8)
         return Series(column, column.heading, values, digits)
     # A paper in English that shows no decimal comma has none.
-    others = chain(*(one.texts for one in table.columns), ["0.5"] * table.in_paper)
+    others = chain(["0.5"] * table.in_paper, (text for one in table.columns for text in one.texts))
     odd = table.warn if table.grid.typeset else None
     cells = parse_column(texts, column.place, decimal, others, odd)
     units = {cell.unit for cell in cells if cell}
-    values, digits, found = np.full(len(texts), np.nan), np.zeros(len(texts), dtype=np.int8), {}
-    for row, cell in ((row, cell) for row, cell in enumerate(cells) if cell):
-        is_large, is_apart = (
-            abs(cell.value) > LARGEST_SCORE,
-            cell.unit not in ("", "%") and len(units) > 1,
-        )
-        if is_large or (is_apart and (cell.spread or not units <= {"", *_MULTIPLES})):
-            fault = (
-                "is too large to be a score"
-                if is_large
-                else "is in another unit than other cells of its column"
-            )
-            table.fault(
-                f"{column.place(row)}: {texts[row]!r} {fault}.", costs_a_cell=table.grid.typeset
-            )
-            continue
-        found[row] = Cell(cell.value * _MULTIPLES[cell.unit], bold=cell.bold) if is_apart else cell
-        values[row], decimals = found[row].value, found[row].decimals
-        digits[row] = UNROUNDED if decimals is None else min(decimals, UNROUNDED)
-    return Series(column, column.heading, values, digits, found)
+    values, digits = np.full(len(texts), np.nan), np.zeros(len(texts), dtype=np.int8)
+    printed = {}
+    for row, cell in enumerate(cells):
+        if cell and (fault := _fault(cell, units)):
+            message = f"{column.place(row)}: {texts[row]!r} {fault}."
+            table.fault(message, costs_a_cell=table.grid.typeset)
+        elif cell:
+            if cell.unit in _MULTIPLES and len(units) > 1:
+                cell = Cell(cell.value * _MULTIPLES[cell.unit], bold=cell.bold)
+            printed[row], values[row] = cell, cell.value
+            digits[row] = UNROUNDED if cell.decimals is None else min(cell.decimals, UNROUNDED)
+    return Series(column, column.heading, values, digits, printed)
+
+
+def _fault(cell: Cell, units: set[str]) -> str | None:
+    """Why a number is no score in a column with these units. `900K` and `1.2M` can be compared."""
+    if abs(cell.value) > LARGEST_SCORE:
+        return "is too large to be a score"
+    is_multiple = units <= {"", *_MULTIPLES} and not cell.spread
+    if cell.unit not in ("", "%") and len(units) > 1 and not is_multiple:
+        return "is in another unit than other cells of its column"
+    return None
 
 
 def score_columns(table: Table) -> list[Series]:

@@ -1,8 +1,9 @@
 """The typed answers of a claim's form, to and from the claim."""
 
 import uuid
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from operator import attrgetter
 from typing import Any
 
 from bestofk.app.workflows import claims
@@ -25,40 +26,69 @@ Answers = Mapping[str, Any]
 
 DIRECTIONS = {"listed": None, "higher": False, "lower": True}
 
-# Each field's place in a claim.
-_TEXTS = {"title": "title", "quote": "quote", "citation": "citation"}
-_CHOICES = {
-    "kind": "kind",
-    "protocol": "protocol",
-    "chosen_on": "search.chosen_on",
-    "scale": "fitness.scale",
-    "claims": "claims",
-    "cost": "cost",
-}
-_COUNTS = {"k": "search.k", "baseline_k": "search.baseline_k", "runs": "noise.runs"}
-_NUMBERS = {
-    "se": "noise.se",
-    "run_sd": "noise.run_sd",
-    "correlation": "noise.correlation",
-    "within": "within",
-}
-_TICKS = {
-    "at_least": "search.k_is_lower_bound",
-    "tasks_selected": "fitness.tasks_selected",
-    "adaptive": "search.adaptive",
-    "paired": "noise.paired",
-    "proportion": "noise.proportion",
+
+def _text(typed: Any, _: str) -> str:
+    return str(typed or "").strip()
+
+
+def _choice(typed: Any, _: str) -> object:
+    return typed or None
+
+
+def _tick(typed: Any, _: str) -> bool:
+    return bool(typed)
+
+
+def _count(typed: Any, field: str) -> int | None:
+    return read_count(typed, field, field.replace("_", " "))
+
+
+def _noise(typed: Any, field: str) -> float | None:
+    number = read_number(typed, field, "This")
+    if number is not None and number <= 0:
+        raise InputError("This must be above 0. Leave it blank if it is unknown.", field=field)
+    return number
+
+
+def _correlation(typed: Any, field: str) -> float | None:
+    number = read_number(typed, field, "The correlation")
+    if number is not None and not 0 <= number < 1:
+        raise InputError("The correlation must be at least 0 and below 1.", field=field)
+    return number
+
+
+# Each field's place in a claim, and what reads its answer.
+_FIELDS: dict[str, tuple[str, Callable[[Any, str], object]]] = {
+    "title": ("title", _text),
+    "quote": ("quote", _text),
+    "citation": ("citation", _text),
+    "kind": ("kind", _choice),
+    "protocol": ("protocol", _choice),
+    "chosen_on": ("search.chosen_on", _choice),
+    "scale": ("fitness.scale", _choice),
+    "claims": ("claims", lambda typed, _: typed or "average"),
+    "cost": ("cost", _choice),
+    "k": ("search.k", _count),
+    "baseline_k": ("search.baseline_k", _count),
+    "runs": ("noise.runs", _count),
+    "se": ("noise.se", _noise),
+    "run_sd": ("noise.run_sd", _noise),
+    "correlation": ("noise.correlation", _correlation),
+    "within": ("within", _noise),
+    "at_least": ("search.k_is_lower_bound", _tick),
+    "tasks_selected": ("fitness.tasks_selected", _tick),
+    "adaptive": ("search.adaptive", _tick),
+    "paired": ("noise.paired", _tick),
+    "proportion": ("noise.proportion", _tick),
+    "ours": ("ours", lambda typed, _: read_list(typed)),
+    "direction": ("fitness.lower_is_better", lambda typed, _: DIRECTIONS[typed]),
 }
 _NEED_A_TABLE = ("cost", "ours", "paired", "scale")
 
 
 def answers_of(claim: Claim) -> dict[str, Any]:
     """What a form about this claim begins with."""
-    values = claim.model_dump()
-    answers = {}
-    for field, path in (_TEXTS | _CHOICES | _COUNTS | _NUMBERS | _TICKS).items():
-        section, _, key = path.rpartition(".")
-        answers[field] = (values[section] if section else values)[key]
+    answers = {field: attrgetter(path)(claim) for field, (path, _) in _FIELDS.items()}
     answers["ours"] = ", ".join(claim.ours)
     lower = claim.fitness.lower_is_better
     answers["direction"] = next(name for name, value in DIRECTIONS.items() if value is lower)
@@ -121,43 +151,10 @@ def _with_answers(claim: Claim, answers: Answers) -> Claim:
 
 def changes_of(answers: Answers) -> dict[str, Any]:
     """What the answers say, by each one's place in a claim."""
-    changes: dict[str, Any] = {}
-    if "claims" in answers and answers["claims"] != "parity":
+    if answers.get("claims", "parity") != "parity":
         answers = {**answers, "within": None}
-    for field, typed in answers.items():
-        if field in _TEXTS:
-            changes[_TEXTS[field]] = (typed or "").strip()
-        elif field in _CHOICES:
-            changes[_CHOICES[field]] = typed or None
-        elif field in _COUNTS:
-            changes[_COUNTS[field]] = read_count(typed, field, field.replace("_", " "))
-        elif field in _NUMBERS:
-            changes[_NUMBERS[field]] = _noise(typed, field)
-        elif field in _TICKS:
-            changes[_TICKS[field]] = bool(typed)
-        elif field == "direction":
-            changes["fitness.lower_is_better"] = DIRECTIONS[typed]
-        elif field == "ours":
-            changes["ours"] = read_list(typed)
-    if "claims" in changes:
-        changes["claims"] = changes["claims"] or "average"
-    return changes
-
-
-def _noise(typed: object, field: str) -> float | None:
-    if field == "correlation":
-        return _correlation(typed)
-    number = read_number(typed, field, "This")
-    if number is not None and number <= 0:
-        raise InputError("This must be above 0. Leave it blank if it is unknown.", field=field)
-    return number
-
-
-def _correlation(typed: object) -> float | None:
-    number = read_number(typed, "correlation", "The correlation")
-    if number is not None and not 0 <= number < 1:
-        raise InputError("The correlation must be at least 0 and below 1.", field="correlation")
-    return number
+    known = ((field, *_FIELDS[field]) for field in answers if field in _FIELDS)
+    return {path: read(answers[field], field) for field, path, read in known}
 
 
 def _with_summary(claim: Claim, answers: Answers, n: int | None) -> Claim:
@@ -165,13 +162,9 @@ def _with_summary(claim: Claim, answers: Answers, n: int | None) -> Claim:
     if not score:
         raise InputError("Give the winner's score: 95.6, 95.6% or 0.956.", field="score")
     typed = read_scores(score, baseline, counted=n is not None and claim.noise.se is None)
-    summary = Summary(score=typed.score, baseline=typed.baseline)
-    if claim.summary and (claim.summary.score, claim.summary.baseline) == (
-        typed.score,
-        typed.baseline,
-    ):
-        summary = claim.summary
-    else:
+    summary = claim.summary
+    if not summary or (summary.score, summary.baseline) != (typed.score, typed.baseline):
+        summary = Summary(score=typed.score, baseline=typed.baseline)
         summary = summary.model_copy(update={"decimals": printed_decimals(score, baseline)})
     # Bare figures say nothing of their scale: unchanged ones keep theirs, and new ones have none.
     scale = typed.scale or (claim.fitness.scale if summary == claim.summary else "unbounded")

@@ -1,7 +1,7 @@
 """What a person changed among the candidates: marks, names and cells."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
 from bestofk.app.workflows.drafting.rows import CandidateRow, FormRows, cell_key, marks
@@ -47,12 +47,16 @@ def _with_marks(case: Case, laid_out: FormRows, rows: Sequence[CandidateRow]) ->
         "references": named("reference"),
     }
     # A claim can only add to the roles that a reader guessed, so a wrong guess is undone here.
-    unmarked = set(named("search"))
-    results = [
-        _as_search(one, unmarked) if table.role == "results" else one
-        for table, one in zip(case.claim.tables, case.results, strict=True)
-    ]
-    return Case(amend(case.claim, changes), tuple(results))
+    case = _changed(case, lambda results: _as_search(results, set(named("search"))))
+    return replace(case, claim=amend(case.claim, changes))
+
+
+def _changed(case: Case, change: Callable[[Results], Results]) -> Case:
+    """The case with its results changed, and its other tables as they are."""
+    tables = zip(case.claim.tables, case.results, strict=True)
+    return Case(
+        case.claim, tuple(change(one) if table.role == "results" else one for table, one in tables)
+    )
 
 
 def _as_search(results: Results, names: set[str]) -> Results:
@@ -79,25 +83,14 @@ def _with_cells(
             value = read_number(new.removesuffix("%"), _FIELD, cell)
             if value != (float(old) if old else None):
                 digits = len(new.removesuffix("%").strip().partition(".")[2])
-                typed = (
+                decimals = None if "e" in new.lower() else digits
+                values[row["was"], task.key] = (
                     None
                     if value is None
-                    else Score(
-                        row["was"],
-                        *task.key,
-                        value,
-                        decimals=None if "e" in new.lower() else digits,
-                    )
+                    else Score(row["was"], *task.key, value, decimals=decimals)
                 )
-                values[row["was"], task.key] = typed
                 edits.append(f"{cell} from {old or 'blank'} to {new or 'blank'}")
-    if not values:
-        return case, []
-    results = [
-        _rescored(one, values) if table.role == "results" else one
-        for table, one in zip(case.claim.tables, case.results, strict=True)
-    ]
-    return Case(case.claim, tuple(results)), edits
+    return _changed(case, lambda results: _rescored(results, values)) if values else case, edits
 
 
 def _column(task: Task) -> str:

@@ -1,5 +1,6 @@
 """A case's table as rows of text for a form: one for each candidate, one for each task."""
 
+import math
 from collections import defaultdict
 from dataclasses import dataclass
 from typing import Literal, TypedDict
@@ -112,10 +113,8 @@ def _leading(
         return rows
     sign = 1 if task.lower_is_better else -1
     order = {one.candidate: sign * one.value for one in results.scores if one.task_key == task.key}
-    last = float("inf")
-    return sorted(rows, key=lambda row: (row["mark"] == "search", order.get(row["was"], last)))[
-        :room
-    ]
+    rows = sorted(rows, key=lambda row: (row["mark"] == "search", order.get(row["was"], math.inf)))
+    return rows[:room]
 
 
 def _task_rows(results: Results, claim: Claim) -> list[TaskRow]:

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from itertools import chain, islice
-from pathlib import PurePosixPath
 
 from bestofk.data.errors import InputError, name_some
 from bestofk.data.markup import without_bold
@@ -17,9 +16,8 @@ from bestofk.ingest.formats.registry import find_format, pick_table
 from bestofk.ingest.sources.document import Document
 from bestofk.ingest.sources.text import peek
 from bestofk.ingest.tables.items import bulk
-from bestofk.ingest.tables.items.loading import Loaded, load_rows
-from bestofk.ingest.tables.items.matrices import build_matrices
-from bestofk.ingest.tables.items.means import summarise
+from bestofk.ingest.tables.items.loading import load_rows
+from bestofk.ingest.tables.items.means import results_of
 from bestofk.ingest.tables.rules import give_roles
 from bestofk.ingest.tables.rules import items as rules
 from bestofk.ingest.tables.rules.items import EDGE, SAMPLE_ROWS, is_binary
@@ -36,10 +34,10 @@ def read_items(document: Document, options: ReadOptions) -> Results:
     table_format = find_format(document, options)
     name, origin = table_format.name, document.origin
     source = Grid(name, origin, ())
-    if top := _top_rows(document, name):
+    if (top := _top_rows(document, name)) and bulk.suits(document, name, len(top[0])):
         table = _planned(source, top, options)
         if loaded := bulk.load(document, table):
-            return _results(table, loaded)
+            return results_of(table, loaded)
     if name in ("csv", "tsv"):
         _, rows = delimited.read_rows(document, name)
         return _read_rows(source, rows, lambda line: f"{origin}, line {line}", options)
@@ -165,16 +163,4 @@ def _read_rows(
     )
     top = list(islice(body, min(SAMPLE_ROWS, 5 + _SAMPLE_CELLS // width)))
     table = _planned(source, [header, *(row for _, row in top)], options)
-    return _results(table, load_rows(chain(top, body), table, place))
-
-
-def _results(table: Table, loaded: Loaded) -> Results:
-    name = PurePosixPath(table.grid.origin.replace("\\", "/").rpartition("!")[2]).name
-    for _ in range(2):
-        stem, _, ending = name.rpartition(".")
-        name = stem if stem and ending.isalnum() and ending[0].isalpha() else name
-    task, (first, *others) = name or "items", table.having("score")
-    if table.candidates_in == "columns" and first.says("outcome") and not others:
-        # One candidate's own file: it joins the other candidates' files on a shared task.
-        first.path, task = (task,), "items"
-    return table.added_to(summarise(table, build_matrices(table, loaded, task), loaded))
+    return results_of(table, load_rows(chain(top, body), table, place))

@@ -23,13 +23,15 @@ if TYPE_CHECKING:
 _MOST_COLUMNS = 500
 
 
+def suits(document: Document, format_name: str, width: int) -> bool:
+    return format_name == "parquet" or (width <= _MOST_COLUMNS and not document.encoding)
+
+
 def load(document: Document, table: Table) -> Loaded | None:
     """The whole of the file whose first rows are `table`."""
     name, columns = table.grid.format, table.columns
     if name == "parquet":
         return _load(document, table, [f"#{one.index + 1}" for one in columns], "read_parquet", [])
-    if len(columns) > _MOST_COLUMNS or document.encoding:
-        return None
     if name != "jsonl":
         names = [f"c{one.index}" for one in columns]
         return _load(document, table, names, "read_csv", _csv_settings(document, table))

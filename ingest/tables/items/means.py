@@ -1,7 +1,7 @@
 """Results from matrices, once values that are no scores have been taken out."""
 
-from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import PurePosixPath
 
 import numpy as np
 
@@ -10,11 +10,16 @@ from bestofk.data.observations import results_of_items
 from bestofk.data.records import ItemScores, Results, Task
 from bestofk.ingest.cells import LARGEST_SCORE
 from bestofk.ingest.tables.items.loading import Loaded
+from bestofk.ingest.tables.items.matrices import build_matrices
 from bestofk.ingest.tables.table import Table
 
 
-def summarise(table: Table, matrices: Sequence[ItemScores], loaded: Loaded) -> Results:
-    options = table.options
+def results_of(table: Table, loaded: Loaded) -> Results:
+    task, (first, *others) = _stem(table.grid.origin) or "items", table.having("score")
+    if table.candidates_in == "columns" and first.says("outcome") and not others:
+        # One candidate's own file: it joins the other candidates' files on a shared task.
+        first.path, task = (task,), "items"
+    matrices, options = build_matrices(table, loaded, task), table.options
     for matrix in matrices:
         # An infinite score is no score, and would spoil every mean that it enters.
         matrix.values[np.isinf(matrix.values)] = np.nan
@@ -28,7 +33,16 @@ def summarise(table: Table, matrices: Sequence[ItemScores], loaded: Loaded) -> R
     results = results_of_items(table.grid.format, matrices, stated, table.grid.origin)
     if not results.scores:
         raise table.refusal("the table holds no scores.")
-    return _with_dates(results, loaded)
+    return table.added_to(_with_dates(results, loaded))
+
+
+def _stem(origin: str) -> str:
+    """A file's name without its endings: `gpt-4.1` of `runs.zip!gpt-4.1.csv.gz`."""
+    name = PurePosixPath(origin.replace("\\", "/").rpartition("!")[2]).name
+    for _ in range(2):
+        stem, _, ending = name.rpartition(".")
+        name = stem if stem and ending.isalnum() and ending[0].isalpha() else name
+    return name
 
 
 def _drop_failed_ratings(table: Table, matrix: ItemScores) -> None:

@@ -10,8 +10,9 @@ from bestofk.ingest.tables.rules import EXCEPTION, LABEL, Vote
 from bestofk.ingest.tables.table import Column, Table
 
 NUMBERED_RUN = re.compile(
-    r"(?i)[\W_]*(?<![a-z])(run|seed|rep|repeat|replicate|trial|fold|split|cv(?= ?\d\d?$))"
-    r"[\W_]*(\d+)(?!\w*\d)"
+    r"(?i)[\W_]*(?<![a-z])"
+    rf"(?:{words.expression('one_run')}|(?P<fold>{words.expression('one_fold')}))"
+    r"[\W_]*(?P<number>\d+)(?!\w*\d)"
 )
 COUNTS = ("n", "run_count")
 LEVEL = re.compile(r"(?<!\d)(?:68|80|90|95|99)(?!\d)")
@@ -25,7 +26,7 @@ def single_runs(table: Table) -> Iterator[Vote]:
     groups: dict[tuple[str, str], list[Column]] = defaultdict(list)
     for column in table.columns:
         if (match := NUMBERED_RUN.search(column.title)) and column.cells:
-            role = "one_fold" if match[1].lower() in ("fold", "split", "cv") else "one_run"
+            role = "one_fold" if match["fold"] else "one_run"
             groups[NUMBERED_RUN.sub("", column.title), role].append(column)
     for (_stem, role), group in groups.items():
         for column in group if len(group) > 1 else ():

@@ -39,7 +39,7 @@ def is_binary(text: str) -> bool:
 
 
 def is_long(table: Table) -> bool:
-    return {"name", "item"} <= {one.role for one in table.columns}
+    return len(table.having("name", "item")) == 2
 
 
 def _edges(table: Table) -> Sequence[Column]:

@@ -1,6 +1,6 @@
 """Whether candidates are the rows or the columns. Here the weights of the votes add up."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,7 +11,7 @@ from bestofk.ingest.tables.headings import read_heading
 from bestofk.ingest.tables.rules.labels import share_of_models, share_of_tasks
 from bestofk.ingest.tables.table import Column, Table
 
-_Votes = Iterator[tuple[str, float, str]]
+_Votes = Iterable[tuple[str, float, str]]
 
 
 def sides(table: Table) -> tuple[list[Column], list[Column]]:
@@ -86,27 +86,25 @@ def _names(table: Table, labels: Sequence[Column], across: Sequence[Column]) -> 
         paths = [path[:-1] for path in paths]
     titles = [" ".join(path) for path in paths]
     rows = [text for one in labels for text in one.sample] + list(set(table.sections))
-    yield "rows", 4 * share_of_tasks(paths, table.context), "the headers are tasks or metrics"
-    yield "columns", 4 * down, "the rows are tasks or metrics"
-    yield "rows", 3 * max(share_of_models(one.sample) for one in labels), "the rows are models"
-    yield "columns", 3 * share_of_models(titles), "the headers are models"
-    is_a_row = any(words.mentions("ours", text) for text in rows)
-    yield "rows", 3 * is_a_row, "a row is the authors'"
-    yield (
-        "columns",
-        3 * any(words.mentions("ours", text) for text in titles),
-        "a column is the authors'",
-    )
     leaves = [path[-1] for path in paths if len(path) > 1]
-    is_in_each = sum(words.mentions("ours", leaf) for leaf in leaves) > 1 and not is_a_row
-    yield "columns", 9 * is_in_each, "each group of columns has one of the authors'"
-    yield (
-        "columns",
-        any(words.says("mean_row", text) for text in rows[-3:] + labels[-1].sample[-1:])
-        * table.in_paper,
-        "the last row is an average",
+    is_a_row, is_a_column = (
+        any(words.mentions("ours", text) for text in one) for one in (rows, titles)
     )
-    yield "rows", any(words.says("average", title) for title in titles), "a column is an average"
+    is_in_each = sum(words.mentions("ours", leaf) for leaf in leaves) > 1 and not is_a_row
+    ends_in_a_mean = any(
+        words.says("mean_row", text) for text in rows[-3:] + labels[-1].sample[-1:]
+    )
+    return [
+        ("rows", 4 * share_of_tasks(paths, table.context), "the headers are tasks or metrics"),
+        ("columns", 4 * down, "the rows are tasks or metrics"),
+        ("rows", 3 * max(share_of_models(one.sample) for one in labels), "the rows are models"),
+        ("columns", 3 * share_of_models(titles), "the headers are models"),
+        ("rows", 3 * is_a_row, "a row is the authors'"),
+        ("columns", 3 * is_a_column, "a column is the authors'"),
+        ("columns", 9 * is_in_each, "each group of columns has one of the authors'"),
+        ("columns", ends_in_a_mean and table.in_paper, "the last row is an average"),
+        ("rows", any(words.says("average", title) for title in titles), "a column is an average"),
+    ]
 
 
 def _numbers(table: Table, _: Sequence[Column], across: Sequence[Column]) -> _Votes:

@@ -35,7 +35,9 @@ def row_roles(table: Table) -> dict[int, tuple[RowRole, str]]:
             # Under a list of candidates, a plain SD row only summarises those listed.
             is_own = not words.says("sd", label) or table.height <= 2
             found[row] = "spread" if is_own else "note", "it is a spread"
-        elif words.says("mean_row", label) and ("population" in label.lower() or table.height == 2):
+        elif words.says("mean_row", label) and (
+            words.says("population_row", label) or table.height == 2
+        ):
             if any(words.says("spread_row", table.row_label(other)) for other in rows):
                 found[row] = "mean", "it is the population's mean"
         elif words.says("summary_row", label):

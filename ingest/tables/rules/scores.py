@@ -22,7 +22,7 @@ from bestofk.ingest.tables.table import Column, Table
 
 _MANY = 20
 _COUNTING = [list("0123"[start:][:length]) for start in (0, 1) for length in (1, 2, 3)]
-_COST_UNIT = re.compile(r"[(\[](?:m?s|(?i:secs?|seconds|min|hours|fps)|h|[KMG]i?B|[MG]|\w+/s)[)\]]")
+_COST_UNIT = re.compile(rf"[(\[]{words.expression('cost_unit')}[)\]]")
 
 
 def as_given(table: Table) -> Iterator[Vote]:
@@ -211,6 +211,6 @@ def like_the_scores(table: Table) -> Iterator[Vote]:
                 and one.typical / 3 <= column.typical <= one.typical * 3
                 for one in scores
             )
-            is_bound = words.words(column.title) in ("min", "max")
+            is_bound = words.says("bound", column.title)
             if (is_alike and not is_bound) or words.unnumbered(column.title) in siblings:
                 yield Vote(column, "score", EXCEPTION, "it is like the other scores")
