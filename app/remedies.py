@@ -29,6 +29,15 @@ _NAME_FIELDS = frozenset({
 })  # fmt: skip
 
 
+def controls_of(labels: Mapping[str, str]) -> dict[str, str]:
+    """From labels by field, where each field is named after its flag."""
+    return {f"--{field.replace('_', '-')}": label for field, label in labels.items()}
+
+
+def offers_remedy(controls: Controls, *messages: str) -> bool:
+    return any(flag in controls for message in messages for flag in _FLAG.findall(message))
+
+
 def reword(message: str, controls: Controls | None = None, names: Collection[str] = ()) -> str:
     """The message without flags. Quoted text and `names` are the user's, and stay as they are."""
     if not (_FLAG.search(message) or _COMMAND.search(message)):

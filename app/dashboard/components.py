@@ -7,26 +7,24 @@ from urllib.parse import quote, urlencode
 from dash import dcc, html
 
 from bestofk.app.dashboard.site import Content
-from bestofk.app.views.outline import Tone as Tone
-from bestofk.audits.formatting import BEHIND, VERDICT_LABELS
-from bestofk.audits.result import Verdict
+from bestofk.app.views.badges import Badge
+from bestofk.app.views.outline import Figure, Tone
+from bestofk.app.workflows.papers import PAPER_PREFIX, is_paper_id
 from bestofk.data.names import slug
 
 ButtonKind = Literal["primary", "secondary", "quiet", "danger"]
-
-# Each verdict has a sign of its own, so that none is told by colour alone.
-VERDICT_SIGNS: dict[Verdict, str] = {
-    "holds": "✓",
-    "undecided": "~",
-    "within_luck": "≈",
-    "insufficient": "?",
-}
 
 
 def address(*parts: str | int, **query: str | int) -> str:
     """`address("claims", claim_id)`: a path in this dashboard, with each part escaped."""
     path = "/" + "/".join(quote(str(part), safe="") for part in parts)
     return f"{path}?{urlencode(query)}" if query else path
+
+
+def page_of(claim_id: str, *below: str) -> str:
+    """Where a stored claim or paper has its page."""
+    top = "papers" if is_paper_id(claim_id) else "claims"
+    return address(top, claim_id.removeprefix(PAPER_PREFIX), *below)
 
 
 def aria(**attributes: str) -> dict[str, Any]:
@@ -67,6 +65,10 @@ def columns(*children: Content) -> Content:
     return html.Div([html.Div(child) for child in children if child], className="columns")
 
 
+def pairs(cards: Sequence[Content]) -> list[Content]:
+    return [columns(*cards[first : first + 2]) for first in range(0, len(cards), 2)]
+
+
 def note(text: Content) -> Content:
     """Small print under a chart or table."""
     return html.P(text, className="note")
@@ -84,25 +86,27 @@ def tag(text: str, tone: Tone = "plain") -> Content:
     return html.Span(text, className=f"tag {tone}")
 
 
-def verdict_badge(verdict: Verdict, label: str = "") -> Content:
-    """`label` is for a verdict that an audit words otherwise, such as "Behind"."""
-    sign = html.Span(
-        VERDICT_SIGNS[verdict] if label != BEHIND else "↓",
-        className="sign",
-        **aria(hidden="true"),
-    )
-    return html.Span([sign, label or VERDICT_LABELS[verdict]], className=f"verdict {verdict}")
+def badge(shown: Badge, *before: Content) -> Content:
+    sign = html.Span(shown.sign, className="sign", **aria(hidden="true")) if shown.sign else None
+    return html.Span([sign, *before, shown], className=shown.look)
 
 
-def figures(*items: tuple[str, str] | tuple[str, str, str]) -> Content:
-    """A row of headline numbers, each a label, a value and perhaps a remark."""
+def bullets(lines: Iterable[Content], kind: str = "") -> Content:
+    entries = [html.Li(line) for line in lines]
+    return html.Ul(entries, className=kind) if entries else None
+
+
+def figures(*shown: Figure) -> Content:
+    """A row of headline numbers."""
     cells = [
-        html.Div(
-            [html.Dt(label), html.Dd(value), *(html.Dd(one, className="note") for one in rest)]
-        )
-        for label, value, *rest in items
+        [
+            html.Dt(one.label),
+            html.Dd(one.value),
+            one.meaning and html.Dd(one.meaning, className="note"),
+        ]
+        for one in shown
     ]
-    return html.Dl(cells, className="figures")
+    return html.Dl([*map(html.Div, cells)], className="figures")
 
 
 def table(
@@ -110,15 +114,12 @@ def table(
 ) -> Content:
     """`numeric` holds the places of the columns to align right. A wide table scrolls by itself."""
 
-    def kind(place: int) -> str:
-        return "number" if place in numeric else ""
+    def cell(element: Any, place: int, content: Content, **more: str) -> Content:
+        shown = badge(content) if isinstance(content, Badge) else content
+        return element(shown, className="number" * (place in numeric), **more)
 
-    head = html.Tr(
-        [html.Th(text, className=kind(at), scope="col") for at, text in enumerate(header)]
-    )
-    body = [
-        html.Tr([html.Td(one, className=kind(at)) for at, one in enumerate(row)]) for row in rows
-    ]
+    head = html.Tr([cell(html.Th, *one, scope="col") for one in enumerate(header)])
+    body = [html.Tr([cell(html.Td, *one) for one in enumerate(row)]) for row in rows]
     return html.Div(html.Table([html.Thead(head), html.Tbody(body)]), className="table")
 
 
@@ -148,6 +149,11 @@ def link_button(label: str, href: str, kind: ButtonKind = "secondary") -> Conten
 def download_link(label: str, href: str, kind: ButtonKind = "secondary") -> Content:
     """A link to a file that the server sends, as opposed to a page."""
     return html.A(label, href=href, download="", className=f"button {kind}")
+
+
+def jump_button(label: str, title: str, kind: ButtonKind = "secondary") -> Content:
+    """A link to the section of this page with that `title`."""
+    return html.A(label, href=f"#{anchor(title)}", className=f"button {kind}")
 
 
 def button_row(*buttons: Content) -> Content:

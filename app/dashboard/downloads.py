@@ -9,6 +9,7 @@ from bestofk.app.dashboard.site import Content, Site
 from bestofk.app.reports import REPORT_KINDS, render
 from bestofk.app.workflows import filing
 from bestofk.app.workflows.claim_list import claims_csv, read_query
+from bestofk.app.workflows.papers.keeping import printed_table
 
 _LABELS = {"pdf": "PDF", "html": "HTML", "md": "Markdown", "json": "JSON"}
 
@@ -38,6 +39,10 @@ def add_downloads(server: Flask, site: Site) -> None:
         else:
             content = filing.filed_report(site.workspace, number, kind)
         return _attachment(content, f"report-{number}.{kind}")
+
+    @server.get("/download/pictures/<paper_id>/<path:key>")
+    def picture(paper_id: str, key: str) -> Response:
+        return Response(printed_table(site.workspace, paper_id, key), mimetype="image/png")
 
 
 def _attachment(content: bytes, name: str) -> Response:

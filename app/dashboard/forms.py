@@ -1,33 +1,20 @@
 """Forms: labelled controls, and errors that appear beside the field at fault."""
 
 import dataclasses
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import wraps
 from typing import Any
 
-from dash import Dash, Input, Output, State, ctx, dcc, html, no_update, set_props
+from dash import Input, Output, State, ctx, dcc, html, no_update, set_props
 
+from bestofk.app.dashboard.callbacks import DESTINATION, Callback, Decorator, in_browser, on_server
 from bestofk.app.dashboard.components import ButtonKind, button
 from bestofk.app.dashboard.site import Content, Site
 from bestofk.app.remedies import reword
 from bestofk.data.errors import InputError
 
-DESTINATION = "destination"
-
-Callback = Callable[..., Any]
-
-
-def go_to() -> Output:
-    """The output of a callback that returns an address to open. The present one is reloaded."""
-    return Output(DESTINATION, "data", allow_duplicate=True)
-
-
-def in_browser(
-    app: Dash, script: str, *dependencies: Output | Input | State, on_load: bool = False
-) -> None:
-    """Register a callback that is a JavaScript function. It runs on changes, and `on_load`."""
-    app.clientside_callback(script, *dependencies, prevent_initial_call=not on_load)  # type: ignore[no-untyped-call]
+# The output of a callback that returns an address to open. The present one is reloaded.
+GO_TO = Output(DESTINATION.id, "data", allow_duplicate=True)
 
 
 @dataclass(frozen=True)
@@ -58,14 +45,46 @@ class Form:
     def changed(self, field: str) -> Input:
         return Input(self.id(field), "value")
 
-    @property
-    def submitted(self) -> Input:
-        return Input(self.id("submit"), "n_clicks")
+    def entered(self, *fields: str) -> list[Input]:
+        return [Input(self.id(field), "n_submit") for field in fields]
 
-    @property
-    def busy(self) -> list[tuple[Output, bool, bool]]:
-        """For a callback's `running`, so that a second click does not do the work twice."""
-        return [(Output(self.id("submit"), "disabled"), True, False)]
+    def clicked(self, name: str) -> Input:
+        return Input(self.id(name), "n_clicks")
+
+    def on(
+        self, *triggers: Input, output: Any = GO_TO, writes: bool = True, **arguments: Any
+    ) -> Decorator:
+        """Declare a callback, as `on_server` does, that runs on `triggers` as well.
+
+        It is refused if it `writes` to a read-only site. An `InputError` is shown beside its field
+        and changes no output, so nothing that was typed is lost.
+        """
+
+        def declare(function: Callback) -> Callback:
+            @on_server(output, triggers=list(triggers), **arguments)
+            def guarded(site: Site, triggers: list[Any], **given: Any) -> Any:
+                # Dash also calls back when a button first appears, and that must never write.
+                if writes and not any(trigger["value"] for trigger in ctx.triggered):
+                    return no_update
+                self._show(None, "")
+                try:
+                    if writes:
+                        site.require_writable()
+                    return function(site, **given)
+                except InputError as error:
+                    at_fault = self.shown_at.get(error.field or "", error.field)
+                    message = self.without_flags(str(error))
+                    self._show(at_fault if at_fault in self.fields else None, message)
+                    return no_update
+
+            return function
+
+        return declare
+
+    def on_submit(self, *triggers: Input, **settings: Any) -> Decorator:
+        """The button is off meanwhile, so that a second click does not do the work twice."""
+        busy = [(Output(self.id("submit"), "disabled"), True, False)]
+        return self.on(self.clicked("submit"), *triggers, running=busy, **settings)
 
     def field(self, field: str, label: str, control: Content, hint: Content = None) -> Content:
         """A control, whose id is `self.id(field)`, with its label and the place for its error."""
@@ -90,16 +109,15 @@ class Form:
         self,
         field: str,
         label: str,
-        options: Mapping[str, str],
-        value: str | list[str] | None = None,
+        options: Mapping[Any, str],
+        value: str | None = None,
         hint: Content = None,
         empty: str | None = None,
     ) -> Content:
-        """`options` maps values to labels. A list as `value` allows several; `empty`, none."""
+        """`options` maps values to labels. With `empty`, none need be chosen."""
         control = dcc.Dropdown(
-            [{"value": key, "label": text} for key, text in options.items()],
+            _listed(options),
             value,
-            multi=isinstance(value, list),
             clearable=empty is not None,
             searchable=len(options) > 8,
             placeholder=empty,
@@ -111,16 +129,14 @@ class Form:
         self, field: str, label: str, options: Mapping[str, str], value: str, hint: Content = None
     ) -> Content:
         """One of a few options, all in view."""
-        listed: Any = [{"value": key, "label": text} for key, text in options.items()]
-        control = dcc.RadioItems(listed, value, inline=True, **self._named(field))
+        control = dcc.RadioItems(_listed(options), value, inline=True, **self._named(field))
         return html.Fieldset(
             [html.Legend(label), control, *self._under(field, hint)], className="field"
         )
 
     def tick(self, field: str, label: str, ticked: bool = False) -> Content:
         """A check box, whose value is a list: empty unless it is ticked."""
-        options: Any = [{"value": "yes", "label": label}]
-        control = dcc.Checklist(options, ["yes"] * ticked, **self._named(field))
+        control = dcc.Checklist(_listed({"yes": label}), ["yes"] * ticked, **self._named(field))
         return html.Div([control, *self._under(field, None)], className="field")
 
     def submit(self, label: str, kind: ButtonKind = "primary") -> Content:
@@ -148,42 +164,14 @@ class Form:
         """A callback's outputs: the result, and the fields' values that it is for, by name."""
         return [Output(self.id("outcome"), "children"), Output(self.id("answered"), "data")]
 
-    def watch_outcome(self, app: Dash, fields: Sequence[str]) -> None:
+    def watch_outcome(self, fields: Sequence[str]) -> None:
         """In the browser, so that it also holds while the server is slow or gone."""
         in_browser(
-            app,
             f"(known, ...values) => window.bestofk.answerClass({list(fields)}, values, known)",
             Output(self.id("answer"), "className"),
             Input(self.id("answered"), "data"),
             *(Input(self.id(field), "value", allow_optional=True) for field in fields),
         )
-
-    def guard(self, site: Site, *, writes: bool) -> Callable[[Callback], Callback]:
-        """Decorate a callback: refuse it if it `writes` to a read-only site, and show its errors.
-
-        On an `InputError` no output changes, so nothing that was typed is lost.
-        """
-
-        def decorate(callback: Callback) -> Callback:
-            @wraps(callback)
-            def guarded(*arguments: Any, **named: Any) -> Any:
-                # Dash also calls back when a button first appears, and that must never write.
-                if writes and not any(trigger["value"] for trigger in ctx.triggered):
-                    return no_update
-                self._show(None, "")
-                try:
-                    if writes:
-                        site.require_writable()
-                    return callback(*arguments, **named)
-                except InputError as error:
-                    named_field = self.shown_at.get(error.field or "", error.field)
-                    at_fault = named_field if named_field in self.fields else None
-                    self._show(at_fault, self.without_flags(str(error)))
-                    return no_update
-
-            return guarded
-
-        return decorate
 
     def without_flags(self, message: str) -> str:
         """A message that names this form's controls in place of the command line's flags."""
@@ -203,6 +191,15 @@ class Form:
     def _under(self, field: str, hint: Content) -> list[Content]:
         error = self.errors(field) if field in self.fields else None
         return [error, html.P(hint, className="hint") if hint else None]
+
+
+def _listed(options: Mapping[str, str]) -> Any:
+    return [{"value": key, "label": text} for key, text in options.items()]
+
+
+def typed_text(value: str | None) -> str:
+    """What a text field holds. Dash gives None for one that was never typed in."""
+    return (value or "").strip()
 
 
 def field_row(*fields: Content) -> Content:

@@ -11,7 +11,7 @@ from bestofk.app.dashboard.site import Content
 from bestofk.app.views.charts import Chart
 from bestofk.app.views.outline import Block, Group, Point, Points, Section, Text, TextTable
 from bestofk.app.views.printed import PrintedCell, PrintedTable
-from bestofk.app.views.tallies import STANDING_LABELS
+from bestofk.app.views.tallies import STANDINGS
 
 _RUN_TAGS: dict[str, Any] = {"bold": html.B, "raised": html.Sup, "lowered": html.Sub}
 # A table with a cell this long is stacked on a narrow screen, if it has no column of numbers.
@@ -27,15 +27,19 @@ def with_contents(sections: Mapping[str, list[Content]]) -> Content:
     return html.Div([contents, body], className="with-contents")
 
 
-def section_parts(section: Section) -> list[Content]:
-    return [ui.section_lead(section.lead) if section.lead else None, *map(_group, section.groups)]
+def section(shown: Section | None) -> Content:
+    return ui.section(shown.title, *section_parts(shown)) if shown and shown.groups else None
 
 
-def _group(group: Group) -> Content:
-    parts = [block(one) for one in group.blocks]
-    if group.folded:
-        return ui.disclosure(group.title, *parts)
-    return ui.card(*parts, title=group.title)
+def section_parts(shown: Section) -> list[Content]:
+    return [ui.section_lead(shown.lead) if shown.lead else None, *map(group, shown.groups)]
+
+
+def group(shown: Group) -> Content:
+    parts = [block(one) for one in shown.blocks]
+    if shown.folded:
+        return ui.disclosure(shown.title, *parts)
+    return ui.card(*parts, title=shown.title)
 
 
 def block(shown: Block) -> Content:
@@ -63,13 +67,10 @@ def _point(point: Point) -> Content:
 
 
 def _text_table(table: TextTable) -> Content:
-    rows = [
-        [ui.tag(one, "warning") if one == "assumed" else one for one in row] for row in table.rows
-    ]
     wordy = not table.numeric and any(len(cell) > _WORDY for row in table.rows for cell in row)
-    kinds = ["noted", "stacked" * wordy, "hashes" * ("SHA-256" in table.header)]
+    kinds = ["noted", "stacked" * wordy, "hashes" * table.of_hashes]
     parts = [
-        ui.table(table.header, rows, table.numeric),
+        ui.table(table.header, table.rows, table.numeric),
         ui.note(table.note) if table.note else None,
     ]
     return html.Div(parts, className=" ".join(kinds))
@@ -92,7 +93,7 @@ def _printed_cell(cell: PrintedCell) -> Content:
         "data-cell": f"{place.row},{place.column}",
         "data-sign": cell.sign or None,
         "data-side": cell.side,
-        "title": STANDING_LABELS[cell.standing] if cell.standing else None,
+        "title": STANDINGS[cell.standing] if cell.standing else None,
         "rowSpan": place.rows if place.rows > 1 else None,
         "colSpan": place.columns if place.columns > 1 else None,
     }

@@ -40,7 +40,6 @@ OPTION_OF = {f"--{name.replace('_', '-')}": name for name in OPTIONS} | {
 FLAGS = {flag: LABELS[name] for flag, name in OPTION_OF.items()}
 SCALES = {"percent": "Percent", "fraction": "Fractions", "unbounded": "Neither"}
 
-_TICKED = ("items",)
 _ROLES = {"column": get_args(ColumnRole), "row": get_args(RowRole)}
 _CHOICES = {
     "candidates_in": {"rows": "Rows", "columns": "Columns"},
@@ -53,7 +52,7 @@ _CHOICES = {
 
 
 def control(form: Form, name: str, value: str | None = None) -> Content:
-    if name in _TICKED:
+    if name == "items":
         return form.tick(name, LABELS[name], bool(value))
     if name in _ROLES:
         hint = f"One a line. The roles: {', '.join(_ROLES[name])}."

@@ -1,7 +1,8 @@
 """The frame round every page: navigation, addresses and the sign that work is under way."""
 
 import logging
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
+from dataclasses import replace
 from pathlib import Path
 from urllib.parse import parse_qsl, unquote
 
@@ -9,11 +10,11 @@ from dash import Dash, Input, Output, State, dcc, html, set_props
 from flask import Response
 
 from bestofk.app.dashboard import components as ui
+from bestofk.app.dashboard.callbacks import DESTINATION, in_browser, on_server, register_callbacks
 from bestofk.app.dashboard.downloads import add_downloads
-from bestofk.app.dashboard.forms import DESTINATION, in_browser
-from bestofk.app.dashboard.pages import load_pages
+from bestofk.app.dashboard.pages import find_layout, load_pages
 from bestofk.app.dashboard.security import protect
-from bestofk.app.dashboard.site import Content, Page, Site, Visit
+from bestofk.app.dashboard.site import Content, Site
 from bestofk.app.dashboard.uploads import MAX_REQUEST_BYTES
 from bestofk.app.remedies import reword
 from bestofk.data.errors import InputError
@@ -32,7 +33,6 @@ def create_app(
     """`exposed` says that other machines can reach it: it is then read-only unless allowed."""
     read_only = (exposed and not allow_writes) or workspace.read_only
     site = Site(workspace, read_only, exposed)
-    pages = load_pages()
     app = Dash(
         __name__,
         assets_folder=str(_HERE / "assets"),
@@ -45,10 +45,7 @@ def create_app(
         on_error=_own_up,
     )
     app.layout = _frame(site)
-    _register_routing(app, site, pages)
-    for page in pages:
-        if page.register:
-            page.register(app, site)
+    register_callbacks(app, site)
     server = app.server
     add_downloads(server, site)
     server.config["MAX_CONTENT_LENGTH"] = MAX_REQUEST_BYTES
@@ -96,46 +93,36 @@ def _exposure(site: Site) -> Content:
     )
 
 
-def _register_routing(app: Dash, site: Site, pages: Sequence[Page]) -> None:
-    by_slug = {page.slug: page for page in pages}
-
-    @app.callback(
-        Output("page", "children"),
-        Output("navigation", "children"),
-        Input("address", "pathname"),
-        Input("address", "search"),
-        Input("visits", "data"),
-    )
-    def show(path: str, search: str | None, visits: int | None) -> tuple[Content, Content]:
-        slug, *parts = [unquote(part) for part in path.split("/") if part] or [pages[0].slug]
-        visit = Visit(tuple(parts), dict(parse_qsl((search or "").removeprefix("?"))))
-        links = [
-            dcc.Link(one.label, href=f"/{one.slug}", className="current" * (one.slug == slug))
-            for one in pages
-            if one.label
-        ]
-        set_props("fault", {"children": ""})
-        # Dash obeys `prevent_initial_call` only where an output arrives together with the inputs.
-        content = [dcc.Store(id=DESTINATION), html.Div(_content(site, by_slug.get(slug), visit))]
-        # A new key gives every visit fresh controls, also where two pages share their ids.
-        return html.Div(content, key=f"{path}{search}{visits}"), links
-
-    in_browser(
-        app,
-        "window.bestofk.goTo",
-        Output("visits", "data"),
-        Input(DESTINATION, "data"),
-        State("visits", "data"),
-    )
-
-
-def _content(site: Site, page: Page | None, visit: Visit) -> Content:
+@on_server(
+    [Output("page", "children"), Output("navigation", "children")],
+    on_load=True,
+    path=Input("address", "pathname"),
+    search=Input("address", "search"),
+    visits=Input("visits", "data"),
+)
+def _show(site: Site, path: str, search: str | None, visits: int | None) -> list[Content]:
+    pages = load_pages()
+    slug, *parts = [unquote(part) for part in path.split("/") if part] or [pages[0].slug]
+    query = dict(parse_qsl((search or "").removeprefix("?")))
     try:
-        if page is None:
-            raise InputError("There is no page at this address.")
-        return page.layout(site, visit)
+        content = find_layout(slug, parts)(replace(site, query=query), *parts[:1])
     except InputError as error:
-        return [
+        content = [
             ui.page_header("This page cannot be shown"),
             ui.empty_state(reword(str(error)), ui.link_button("Back to the claims", "/claims")),
         ]
+    links = [
+        dcc.Link(one.label, href=f"/{one.slug}", className="current" * (one.slug == slug))
+        for one in pages
+        if one.label
+    ]
+    set_props("fault", {"children": ""})
+    # Dash obeys `prevent_initial_call` only where an output arrives together with the inputs.
+    page = [DESTINATION.holding(), html.Div(content)]
+    # A new key gives every visit fresh controls, also where two pages share their ids.
+    return [html.Div(page, key=f"{path}{search}{visits}"), links]
+
+
+in_browser(
+    "window.bestofk.goTo", Output("visits", "data"), DESTINATION.changed, State("visits", "data")
+)

@@ -1,11 +1,9 @@
 """What every page is given: the workspace, whether it may write, and a way to show progress."""
 
 import threading
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias
-
-from dash import Dash
 
 from bestofk.data.errors import InputError
 from bestofk.data.store import Workspace
@@ -22,11 +20,15 @@ READ_ONLY = (
 
 @dataclass(frozen=True)
 class Site:
-    """`exposed` is true where other machines can reach the server."""
+    """`exposed` is true where other machines can reach the server.
+
+    `query` holds the options in the address of the page that is being laid out.
+    """
 
     workspace: Workspace
     read_only: bool = False
     exposed: bool = False
+    query: Mapping[str, str] = field(default_factory=dict)
     _steps: dict[int, str] = field(default_factory=dict, repr=False)
 
     def require_writable(self) -> None:
@@ -44,24 +46,3 @@ class Site:
     @property
     def current_step(self) -> str:
         return next(reversed(list(self._steps.values())), "")
-
-
-@dataclass(frozen=True)
-class Visit:
-    """The address below a page's own: `/claims/a/edit?x=1` has the `parts` `a` and `edit`."""
-
-    parts: tuple[str, ...] = ()
-    query: Mapping[str, str] = field(default_factory=dict)
-
-
-@dataclass(frozen=True)
-class Page:
-    """An entry of the navigation, which answers for `/<slug>` and every address below it.
-
-    One with an empty `label` is reached by links alone.
-    """
-
-    slug: str
-    label: str
-    layout: Callable[[Site, Visit], Content]
-    register: Callable[[Dash, Site], None] | None = None

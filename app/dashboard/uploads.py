@@ -9,10 +9,11 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-from dash import Dash, Input, Output, State, ctx, dcc, html
+from dash import Input, Output, State, ctx, dcc, html
 
 from bestofk.app.dashboard import components as ui
-from bestofk.app.dashboard.forms import Form, in_browser
+from bestofk.app.dashboard.callbacks import in_browser
+from bestofk.app.dashboard.forms import Form, typed_text
 from bestofk.app.dashboard.site import Content, Site
 from bestofk.data import limits
 from bestofk.data.claims import PASTED
@@ -56,6 +57,11 @@ def drop_zone(form: Form, label: str, what: str, multiple: bool = True) -> Conte
     return html.Div(form.field("file", label, zone), **limit)
 
 
+def chosen_files(form: Form) -> list[State]:
+    """One argument of a callback, for `uploaded`."""
+    return [State(form.id("file"), "filename"), State(form.id("file"), "contents")]
+
+
 def uploaded(names: list[str] | None, contents: list[str] | None) -> list[Document]:
     """The documents behind a `dcc.Upload`'s names and data addresses."""
     if not names or not contents:
@@ -91,10 +97,9 @@ def source_fields(form: Form, verb: str, example: str, *beside: Content) -> Cont
     return html.Div([html.Div(paste, className="paste"), html.Div(others)], className="sources")
 
 
-def register_source_fields(app: Dash, form: Form) -> None:
+def offer_file_again(form: Form) -> None:
     """After an error, offer the chosen file again, so that it need not be found twice."""
     in_browser(
-        app,
         "names => [`Try ${names.join(', ')} again`, false]",
         Output(form.id("use-file"), "children"),
         Output(form.id("use-file"), "hidden"),
@@ -105,7 +110,7 @@ def register_source_fields(app: Dash, form: Form) -> None:
 def source_arguments(form: Form) -> dict[str, Input | State]:
     """One argument of a callback that runs when a table is given, for `given_table` to read."""
     return {
-        **{f"use_{one}": Input(form.id(f"use-{one}"), "n_clicks") for one in SOURCE_FIELDS},
+        **{f"use_{one}": form.clicked(f"use-{one}") for one in SOURCE_FIELDS},
         "contents": Input(form.id("file"), "contents"),
         "entered": Input(form.id("address"), "n_submit"),
         "names": State(form.id("file"), "filename"),
@@ -121,7 +126,7 @@ def given_table(site: Site, source: dict[str, Any]) -> Given:
         if field == "paste":
             return _pasted(source["paste"] or "")
         if field == "address":
-            return _fetched(site, (source["address"] or "").strip())
+            return _fetched(site, typed_text(source["address"]))
         documents = uploaded(source["names"], source["contents"])
         return Given("file", ", ".join(one.origin for one in documents[:3]), documents)
     except InputError as error:

@@ -1,12 +1,15 @@
-"""An audit at a glance: its verdict, and its margin beside its selection budget."""
+"""An audit at a glance: a claim's verdict and selection budget, or a paper's comparisons."""
 
 from dash import html
 
 from bestofk.app.dashboard import components as ui
 from bestofk.app.dashboard.site import Content
 from bestofk.app.views import claim_charts
+from bestofk.app.views.badges import verdict_badge
 from bestofk.app.views.claim_tables import margin_figures
+from bestofk.app.views.tallies import STANDINGS, counts, tally_text
 from bestofk.audits.formatting import points_text, unit_label
+from bestofk.audits.papers.result import Tally
 from bestofk.audits.result import Audit
 
 _FILLS = ("margin", "luck", "needed")
@@ -17,9 +20,8 @@ def headline(audit: Audit) -> Content:
     label, _, rest = audit.wording.headline.partition(": ")
     # A candidate's name keeps its own spelling.
     opening = rest[:1] if audit.winner and rest.startswith(f"{audit.winner} ") else rest[:1].upper()
-    return html.P(
-        [ui.verdict_badge(audit.verdict, label), opening + rest[1:]], className="headline"
-    )
+    badge = ui.badge(verdict_badge(audit.verdict, label, behind=audit.behind))
+    return html.P([badge, opening + rest[1:]], className="headline")
 
 
 def budget_bars(audit: Audit, large: bool = False) -> Content:
@@ -59,3 +61,18 @@ def verdict_card(audit: Audit, *beside: Content) -> Content:
         [html.Div([headline(audit), *beside]), html.Div(chart)],
         className=f"card verdict-card {audit.verdict}",
     )
+
+
+def tally_bar(tally: Tally) -> Content:
+    parts = [
+        html.Span(className=name, style={"flexGrow": count}, title=f"{STANDINGS[name]}: {count}")
+        for name, count in counts(tally).items()
+    ]
+    return html.Div(parts, className="tally", role="img", **ui.aria(label=tally_text(tally)))
+
+
+def tally_key(tally: Tally) -> Content:
+    badges = [
+        ui.badge(STANDINGS[name], html.B(f"{count:,}")) for name, count in counts(tally).items()
+    ]
+    return html.Div(badges, className="standings")

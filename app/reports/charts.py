@@ -9,7 +9,7 @@ import matplotlib as mpl
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from bestofk.app.views.charts import FAINT, LINES, LUCK_BAND, MUTED, Chart, Series, Shape
+from bestofk.app.views.charts import FAINT, LUCK_BAND, MUTED, Chart, Line, Series, Shape, shortened
 
 MAX_LABEL = 34
 
@@ -22,16 +22,23 @@ _STYLE: dict[Any, Any] = {
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.edgecolor": FAINT,
+    "date.converter": "concise",
 }
-_FORMATS: dict[Shape, str] = {
-    "circle": "o",
-    "square": "s",
-    "star": "*",
-    "diamond": "D",
-    "tick": "|",
-    "solid": "-",
-    "dash": "--",
-    "dot": ":",
+_LOOKS: dict[Shape | Line | None, dict[str, Any]] = {
+    None: {},
+    "circle": {"marker": "o"},
+    "ring": {"marker": "o", "fillstyle": "none"},
+    "square": {"marker": "s"},
+    "star": {"marker": "*"},
+    "diamond": {"marker": "D"},
+    "triangle": {"marker": "^"},
+    "cross": {"marker": "x"},
+    "tick": {"marker": "|"},
+    "level": {"marker": "_"},
+    "solid": {"linestyle": "-"},
+    "dash": {"linestyle": "--"},
+    "dot": {"linestyle": ":"},
+    "steps": {"linestyle": "-", "drawstyle": "steps-post"},
 }
 # matplotlib's settings are global, and the dashboard renders in several threads.
 _DRAWING = threading.Lock()
@@ -41,13 +48,12 @@ def chart_svg(chart: Chart) -> str:
     with _DRAWING, mpl.rc_context(_STYLE), warnings.catch_warnings():
         # Text stays text in the SVG, so the viewer's fonts supply what matplotlib's lack.
         warnings.filterwarnings("ignore", "Glyph .* missing")
-        named = sum(bool(one.name and one.marks) for one in chart.series)
+        named = sum(bool(one.name) for one in chart.drawn) + bool(chart.line_name)
         height = 0.85 + 0.21 * len(chart.rows) if chart.rows else 2.8
         figure = Figure((6.6, height + 0.2 * -(-named // 3)), layout="constrained")
         axes = figure.add_subplot()
-        for series in chart.series:
-            if series.marks:
-                _draw(axes, series)
+        for series in chart.drawn:
+            (_draw_bars if series.shape == "bar" else _draw_marks)(axes, series)
         _frame(axes, chart)
         if named:
             figure.legend(loc="outside upper left", ncols=min(named, 3), frameon=False)
@@ -57,43 +63,53 @@ def chart_svg(chart: Chart) -> str:
     return svg.getvalue()
 
 
-def _draw(axes: Axes, series: Series) -> None:
-    marks, colour = series.marks, series.colour
-    ys = [one.y for one in marks]
+def _draw_bars(axes: Axes, series: Series) -> None:
+    marks = series.marks
     lows, highs = zip(*(one.span or (one.x, one.x) for one in marks), strict=True)
-    if series.shape == "bar":
-        widths = [high - low for low, high in zip(lows, highs, strict=True)]
-        bars = axes.barh(ys, widths, 0.62, lows, color=colour, label=series.name)
-        axes.bar_label(bars, [one.label for one in marks], padding=4)
-        axes.margins(x=0.2 if marks[0].label else 0.05)
-        axes.use_sticky_edges = min(lows) >= 0
-        if all(isinstance(width, int) for width in widths):
-            axes.locator_params("x", integer=True)
-        return
-    if series.shape not in LINES and lows != highs:
-        axes.hlines(ys, lows, highs, color=colour, linewidth=1.2)
-    xs = [one.x for one in marks]
-    axes.plot(xs, ys, _FORMATS[series.shape], color=colour, ms=0.6 * series.size, label=series.name)
+    widths = [high - low for low, high in zip(lows, highs, strict=True)]
+    rows = [one.y for one in marks]
+    bars = axes.barh(rows, widths, 0.62, lows, color=series.colour, label=series.name)
+    axes.bar_label(bars, [one.label for one in marks], padding=4)
+    axes.margins(x=0.2 if marks[0].label else 0.05)
+    axes.use_sticky_edges = min(lows) >= 0
+    if all(isinstance(width, int) for width in widths):
+        axes.locator_params("x", integer=True)
+
+
+def _draw_marks(axes: Axes, series: Series) -> None:
+    marks, colour = series.marks, series.colour
+    xs, ys = [one.x for one in marks], [one.y for one in marks]
+    for draw, reaches in (
+        (axes.hlines, [(one.y, *one.span) for one in marks if one.span]),
+        (axes.vlines, [(one.x, *one.y_span) for one in marks if one.y_span]),
+    ):
+        if reaches:
+            draw(*zip(*reaches, strict=True), color=colour, linewidth=1.2)
+    if series.filled:
+        axes.fill_between(xs, ys, step="post" if series.line == "steps" else None, fc=f"{colour}33")
+    look = {"linestyle": "", **_LOOKS[series.shape], **_LOOKS[series.line]}
+    size = 0.6 * series.size
+    axes.plot(xs, ys, color=colour, ms=size, linewidth=size / 4, label=series.name, **look)
 
 
 def _frame(axes: Axes, chart: Chart) -> None:
-    axes.set_xlabel(_short(chart.x_title, 3 * MAX_LABEL))
-    axes.set_ylabel(_short(chart.y_title, MAX_LABEL + 10))
+    axes.set_xlabel(shortened(chart.x_title, 3 * MAX_LABEL))
+    axes.set_ylabel(shortened(chart.y_title, MAX_LABEL + 10))
     if chart.log_x:
         axes.set_xscale("log")
         axes.xaxis.set_major_formatter("{x:g}")
         axes.xaxis.set_minor_formatter("")
+    if chart.dated:
+        axes.xaxis_date()
+    if chart.ticks:
+        axes.set_xticks(chart.ticks)
+    if chart.from_zero:
+        axes.set_ylim(bottom=min(axes.dataLim.ymin, 0))
     if chart.line_at is not None:
-        axes.axvline(chart.line_at, color=MUTED, linewidth=0.8)
+        axes.axvline(chart.line_at, color=MUTED, linewidth=0.8, label=chart.line_name)
     if chart.band_at is not None:
         axes.axvline(chart.band_at, color=LUCK_BAND, linewidth=6, zorder=0)
     if chart.rows:
-        axes.set_yticks(range(len(chart.rows)), [_short(one, MAX_LABEL) for one in chart.rows])
+        axes.set_yticks(range(len(chart.rows)), [shortened(one, MAX_LABEL) for one in chart.rows])
         axes.set_ylim(len(chart.rows) - 0.4, -0.6)
         axes.tick_params(axis="y", length=0)
-
-
-def _short(name: str, longest: int) -> str:
-    name = "".join(letter if letter.isprintable() else " " for letter in name)
-    half = longest // 2
-    return name if len(name) <= longest else f"{name[: half - 1]}…{name[-half:]}"

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from bestofk.app.views import charts
-from bestofk.app.views.charts import Chart, Mark, Series
+from bestofk.app.views.charts import ACCENT, LUCK, Chart, Mark, Series
+from bestofk.app.views.claim_tables import bare_points
 from bestofk.app.views.outline import (
     Figure,
     Outline,
@@ -18,10 +18,9 @@ from bestofk.app.views.outline import (
 )
 from bestofk.audits.atlas.result import Atlas, AtlasClaim, AtlasSummary, FamilyMean, Held
 from bestofk.audits.atlas.summary import in_ses
-from bestofk.audits.formatting import count_text, points_text, score_text, verdict_label
+from bestofk.audits.formatting import count_text, score_text, verdict_label
 from bestofk.data.atlas import SecondSet
 
-CLAIMS, ORIGINS = "Every claim", "Origins and caveats"
 SECOND_SETS: dict[SecondSet, str] = {
     "hidden": "Hidden test set",
     "public": "Public split, not held out",
@@ -46,7 +45,7 @@ def atlas_outline(atlas: Atlas) -> Outline:
         headline=next(findings(summary), ""),
         paragraph=" ".join(findings(summary)),
         figures=tuple(_figures(summary)),
-        sections=filled(_sections(atlas)),
+        sections=filled([*summary_sections(atlas), *_claim_sections(atlas)]),
         limits=_LIMITS,
     )
 
@@ -97,10 +96,11 @@ def _share(held: Held) -> str:
 
 
 def _mean(mean: FamilyMean | None, unit: str = "") -> str:
-    if mean is None:
-        return ""
-    span = " ({:+z.1f} to {:+z.1f})".format(*mean.interval) if mean.interval else ""
-    return f"{mean.value:+z.1f}{unit}{span}"
+    return f"{mean.value:+z.1f}{unit}{_interval(mean)}" if mean else ""
+
+
+def _interval(mean: FamilyMean) -> str:
+    return " ({:+z.1f} to {:+z.1f})".format(*mean.interval) if mean.interval else ""
 
 
 def _figures(summary: AtlasSummary) -> Iterator[Figure]:
@@ -109,8 +109,8 @@ def _figures(summary: AtlasSummary) -> Iterator[Figure]:
             count = f"{held.held} of {held.tested}"
             yield Figure(f"{label} that hold", count, f"{_share(held)} by family")
     if gap := summary.excess_gap["hidden"].points:
-        value, _, span = _mean(gap, " points").partition(" (")
-        yield Figure("Excess gap", value, f"on hidden test sets ({span or 'one family)'}")
+        meaning = f"on hidden test sets{_interval(gap) or ' (one family)'}"
+        yield Figure("Excess gap", f"{gap.value:+z.1f} points", meaning)
     if guess := summary.prediction:
         measured = f"measured: {_mean(guess.measured)}"
         yield Figure("Predicted", f"{guess.predicted.value:+.1f} SEs", measured)
@@ -159,10 +159,10 @@ def claims_table(atlas: Atlas) -> TextTable:
             _verdict_text(one),
             f"{one.budget.k:,}",
             *(
-                _points(one, value)
+                bare_points(one.audit, value)
                 for value in (one.margin, one.budget.margin_needed, one.inflation)
             ),
-            _points(one, one.excess_gap, signed=True),
+            bare_points(one.audit, one.excess_gap, signed=True),
             one.second_set or "",
             f"{one.records_held}/{one.records}" if one.records else "",
         )
@@ -175,11 +175,6 @@ def claims_table(atlas: Atlas) -> TextTable:
 def _verdict_text(claim: AtlasClaim) -> str:
     alone = " (runs alone)" if claim.verdict == "holds" and claim.runs_only else ""
     return verdict_label(claim.audit) + alone
-
-
-def _points(claim: AtlasClaim, value: float | None, signed: bool = False) -> str:
-    text = "" if value is None else points_text(claim.audit, value, signed)
-    return text.removesuffix(" points")
 
 
 def _gap_chart(atlas: Atlas) -> Chart | None:
@@ -195,8 +190,8 @@ def _gap_chart(atlas: Atlas) -> Chart | None:
         description="Each hidden test set's excess gap and its interval, beside our estimate.",
         x_title="Standard errors",
         series=(
-            Series("Excess gap, with 95% interval", "circle", charts.ACCENT, tuple(measured)),
-            Series("Our estimate of inflation", "diamond", charts.LUCK, tuple(predicted)),
+            Series("Excess gap, with 95% interval", "circle", ACCENT, measured),
+            Series("Our estimate of inflation", "diamond", LUCK, predicted),
         ),
         rows=tuple(one.of or one.id for one in shown),
         line_at=0,
@@ -211,7 +206,7 @@ def caveat_points(claim: AtlasClaim) -> Points:
     return Points(tuple(map(Point, (*claim.caveats, *tuned * claim.tuned))))
 
 
-def _sections(atlas: Atlas) -> Iterator[Section]:
+def summary_sections(atlas: Atlas) -> Iterator[Section]:
     yield section(
         "What holds",
         group(holding_table(atlas.summary)),
@@ -225,9 +220,12 @@ def _sections(atlas: Atlas) -> Iterator[Section]:
         lead="How much more the winner drops on a second set than the entries near it do. "
         "Selection would make it positive.",
     )
-    yield section(CLAIMS, group(claims_table(atlas)))
+
+
+def _claim_sections(atlas: Atlas) -> Iterator[Section]:
+    yield section("Every claim", group(claims_table(atlas)))
     yield section(
-        ORIGINS,
+        "Origins and caveats",
         *(
             group(
                 Text(one.headline),

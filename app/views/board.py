@@ -2,8 +2,7 @@
 
 from collections.abc import Iterable
 
-from bestofk.app.views import charts
-from bestofk.app.views.charts import Chart, Mark, Series
+from bestofk.app.views.charts import ACCENT, FAINT, GOOD, LUCK, Chart, Mark, Series
 from bestofk.app.views.outline import Section, Text, TextTable, group, section
 from bestofk.audits.formatting import display_value, score_text, unit_label
 from bestofk.audits.result import Audit, Standing
@@ -66,20 +65,20 @@ def ranks_chart(audit: Audit) -> Chart:
         x_title="Rank, with 95% intervals",
         rows=tuple(one.name for one in shown),
         series=(
-            Series("Possible leader", "circle", charts.ACCENT, marks(True)),
-            Series("Ruled out", "square", charts.FAINT, marks(False), 8),
+            Series("Possible leader", "circle", ACCENT, marks(True)),
+            Series("Ruled out", "square", FAINT, marks(False), 8),
         ),
         line_at=1,
     )
 
 
-def leaders_section(audit: Audit) -> Section:
+def leaders_section(audit: Audit) -> Section | None:
     lead = (
         "The entries that this benchmark cannot rule out as the best. An entry "
         "may lead if no other is clearly better."
     )
     if not is_board(audit):
-        return section("Possible leaders")
+        return None
     return section("Possible leaders", group(ranks_chart(audit), leaders_table(audit)), lead=lead)
 
 
@@ -115,18 +114,18 @@ def cost_chart(audit: Audit) -> Chart:
         x_title=audit.costs.column,
         y_title=unit_label(audit),
         series=(
-            Series("Other entry", "circle", charts.FAINT, marks(rest), 7),
-            Series("Frontier", "square", charts.LUCK, named(*audit.frontier), 11),
-            Series("Possible leader", "circle", charts.ACCENT, named(*audit.possible_leaders), 7),
-            Series("Cheapest tied", "star", charts.GOOD, named(audit.cheapest_tied), 20),
+            Series("Other entry", "circle", FAINT, marks(rest), 7),
+            Series("Frontier", "square", LUCK, named(*audit.frontier), 11),
+            Series("Possible leader", "circle", ACCENT, named(*audit.possible_leaders), 7),
+            Series("Cheapest tied", "star", GOOD, named(audit.cheapest_tied), 20),
         ),
         log_x=max(costs) > _WIDE * min(costs),
     )
 
 
-def cost_section(audit: Audit) -> Section:
+def cost_section(audit: Audit) -> Section | None:
     if audit.costs is None:
-        return section("Cost")
+        return None
     unpriced = unpriced_line(audit)
     blocks = Text(cheapest_line(audit)), cost_chart(audit), frontier_table(audit)
     return section("Cost", group(*blocks, Text(unpriced, "note") if unpriced else None))

@@ -21,14 +21,14 @@ from bestofk.app.views.outline import (
     group,
     method_notice,
     section,
+    sources_table,
 )
 from bestofk.audits.formatting import verdict_label
 from bestofk.audits.result import Audit, Severity
 from bestofk.data.errors import name_some
 from bestofk.data.filings import Filing
 
-BUDGET, HELDOUT, INPUTS = "Selection budget", "Held-out evidence", "Inputs"
-
+_SHOWN_SOURCES = 12
 _TONES: dict[Severity, Tone] = {"serious": "serious", "warning": "warning", "note": "plain"}
 
 
@@ -55,7 +55,7 @@ def claim_outline(audit: Audit, filing: Filing | None = None) -> Outline:
         verdict_label=verdict_label(audit),
         headline=audit.wording.headline,
         paragraph=audit.wording.paragraph,
-        figures=tables.margin_figures(audit) + tables.likely_score(audit),
+        figures=tables.known(*tables.margin_figures(audit), tables.likely_score(audit)),
         chart=charts.budget(audit),
         notice=method_notice(audit.method),
         filer_note=filing.note if filing else "",
@@ -82,16 +82,17 @@ def _questions(audit: Audit) -> Section:
 def _budget(audit: Audit) -> Section:
     figures = tables.budget_table(audit), tables.stages_table(audit)
     return section(
-        BUDGET,
+        "Selection budget",
         group(Points(tuple(map(Point, audit.wording.details)))),
         group(*figures, title="Every figure of the budget", folded=True),
+        key="budget",
     )
 
 
-def _test(audit: Audit) -> Section:
+def _test(audit: Audit) -> Section | None:
     test = audit.test
     if test is None:
-        return section("The test")
+        return None
     df = "" if test.df is None else f", with {round(test.df, 1):,g} degrees of freedom"
     cited = f", after {test.citation}" if test.citation else ""
     null = f" Its null hypothesis: {test.null[:1].lower()}{test.null[1:]}" if test.null else ""
@@ -110,9 +111,9 @@ def _candidates(audit: Audit) -> Section:
     return section("Candidates", group(chart), table, lead=lead)
 
 
-def _tasks(audit: Audit) -> Section:
+def _tasks(audit: Audit) -> Section | None:
     if len(audit.tasks) < 2:
-        return section("Tasks")
+        return None
     across = audit.across_tasks
     verdicts = group(
         Text(tables.across_tasks_text(across)) if across else None, tables.verdicts_table(audit)
@@ -133,7 +134,7 @@ def _tasks(audit: Audit) -> Section:
 def _heldout(audit: Audit) -> Section:
     said = (Text(one.sentence) for one in audit.replays)
     replays = group(*said, tables.replays_table(audit), title="Replay")
-    return section(HELDOUT, _measured(audit), replays, *_stress(audit))
+    return section("Held-out evidence", _measured(audit), replays, *_stress(audit), key="heldout")
 
 
 def _measured(audit: Audit) -> Group:
@@ -144,7 +145,7 @@ def _measured(audit: Audit) -> Group:
     return group(
         Text(held.sentence),
         charts.heldout(audit),
-        tables.heldout_table(audit),
+        tables.heldout_table(audit, held),
         unmatched if held.unmatched else None,
         title=tables.HELDOUT_LABELS[held.status],
     )
@@ -171,4 +172,7 @@ def _inputs(audit: Audit) -> Section:
     remarks = [Text(one, "warning") for one in about.caveats]
     remarks += [Text(one, "notice") for one in about.notes]
     given = group(*remarks, tables.inputs_table(audit))
-    return section(INPUTS, given, group(tables.sources_table(audit)), lead=lead)
+    count = len(about.sources)
+    more = f"The JSON report lists all {count:,}." if count > _SHOWN_SOURCES else ""
+    sources = group(sources_table(about.sources[:_SHOWN_SOURCES], more))
+    return section("Inputs", given, sources, lead=lead, key="inputs")

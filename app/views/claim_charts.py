@@ -1,21 +1,27 @@
 """The charts of one claim. Each is None where the audit has too little to draw."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
-from bestofk.app.views import charts
-from bestofk.app.views.charts import Chart, Mark, Series, Shape
+from bestofk.app.views.charts import (
+    ACCENT,
+    FAINT,
+    GOOD,
+    INK,
+    LUCK,
+    LUCK_BAND,
+    MUTED,
+    Chart,
+    Line,
+    Mark,
+    Series,
+)
 from bestofk.audits.formatting import display_value, points_text, score_text, unit_label
 from bestofk.audits.result import Audit, Standing, WhatIf
 from bestofk.data.limits import MAX_K
 
 MAX_ROWS = 20
 _Z95 = 1.96
-_ROLES: dict[str, tuple[Shape, str, int]] = {
-    "Other candidate": ("circle", charts.FAINT, 8),
-    "Baseline": ("square", charts.INK, 9),
-    "Winner": ("star", charts.ACCENT, 15),
-}
 
 
 def leading(audit: Audit, limit: int) -> list[Standing]:
@@ -33,7 +39,7 @@ def budget_bars(audit: Audit) -> dict[str, float | None]:
 
 
 def budget(audit: Audit) -> Chart | None:
-    colours = (charts.ACCENT, charts.LUCK, charts.FAINT)
+    colours = (ACCENT, LUCK, FAINT)
     bars = zip(budget_bars(audit).items(), colours, strict=True)
     known = [(label, value, colour) for (label, value), colour in bars if value is not None]
     series = []
@@ -45,30 +51,28 @@ def budget(audit: Audit) -> Chart | None:
         description="The margin beside the expected luck and the margin needed.",
         x_title=f"Lead ({unit_label(audit, difference=True)})",
         rows=tuple(label for label, *_ in known),
-        series=tuple(series),
+        series=series,
     )
     return chart if len(known) > 1 else None
 
 
-def _by_role(audit: Audit, marks: Sequence[tuple[str, Mark]]) -> tuple[Series, ...]:
-    roles = {one.name: "Baseline" for one in audit.candidates if one.role == "baseline"}
-    roles[audit.winner or ""] = "Winner"
-
-    def of(role: str) -> tuple[Mark, ...]:
-        return tuple(mark for name, mark in marks if roles.get(name, "Other candidate") == role)
-
-    return tuple(
-        Series(role, shape, colour, of(role), size)
-        for role, (shape, colour, size) in _ROLES.items()
+def _by_role(audit: Audit, marks: Mapping[str, Mark]) -> tuple[Series, ...]:
+    baselines = {one.name for one in audit.candidates if one.role == "baseline"}
+    rest = {name: mark for name, mark in marks.items() if name != audit.winner}
+    others = [rest[name] for name in rest if name not in baselines]
+    return (
+        Series("Other candidate", "circle", FAINT, others, 8),
+        Series("Baseline", "square", INK, [rest[name] for name in rest if name in baselines]),
+        Series("Winner", "star", ACCENT, [marks[name] for name in marks if name not in rest], 15),
     )
 
 
 def candidates(audit: Audit) -> Chart | None:
-    shown, marks = leading(audit, MAX_ROWS), []
+    shown, marks = leading(audit, MAX_ROWS), {}
     for row, one in enumerate(shown):
         low, high = (display_value(audit, end) for end in one.interval or (one.score, one.score))
         label = f"{one.name}: {score_text(audit, one.score)}"
-        marks.append((one.name, Mark(display_value(audit, one.score), row, label, (low, high))))
+        marks[one.name] = Mark(display_value(audit, one.score), row, label, (low, high))
     chart = Chart(
         description="The leading candidates' scores with their intervals.",
         x_title=f"{unit_label(audit)}, with 95% intervals",
@@ -97,9 +101,9 @@ def tasks(audit: Audit) -> Chart | None:
         x_title=f"Margin ({unit_label(audit, difference=True)})",
         rows=tuple(task.name for task, _ in shown),
         series=(
-            Series("Noise (95%)", "bar", charts.LUCK_BAND, tuple(noise)),
-            Series("Population spread (±1 SD)", "tick", charts.MUTED, tuple(spread), 11),
-            Series("Margin", "circle", charts.ACCENT, tuple(margins), 10),
+            Series("Noise (95%)", "bar", LUCK_BAND, noise),
+            Series("Population spread (±1 SD)", "tick", MUTED, spread, 11),
+            Series("Margin", "circle", ACCENT, margins, 10),
         ),
         line_at=0,
         note=more if len(shown) < len(known) else "",
@@ -108,13 +112,12 @@ def tasks(audit: Audit) -> Chart | None:
 
 
 def heldout(audit: Audit) -> Chart | None:
-    marks = [
-        (
-            one.name,
-            Mark(display_value(audit, one.selection), display_value(audit, one.heldout), one.name),
+    marks = {
+        one.name: Mark(
+            display_value(audit, one.selection), display_value(audit, one.heldout), one.name
         )
         for one in (audit.heldout.points if audit.heldout else ())
-    ]
+    }
     chart = Chart(
         description="Each candidate's selection score against its held-out score.",
         x_title=f"Selection: {unit_label(audit)}",
@@ -127,10 +130,10 @@ def heldout(audit: Audit) -> Chart | None:
 def by_k(audit: Audit) -> Chart:
     steps, edge = audit.sensitivity.k, audit.budget.break_even_k
     chart = _sensitivity(audit, "k", "Margin needed", [(one.k, one) for one in steps])
-    series = chart.series
+    series = [*chart.series]
     if edge and edge < MAX_K and audit.margin is not None:
         mark = Mark(edge, display_value(audit, audit.margin))
-        series += (Series("Break-even", "diamond", charts.GOOD, (mark,), 12),)
+        series.append(Series("Break-even", "diamond", GOOD, [mark], 12))
     title = "Candidates tried (k)"
     return replace(chart, x_title=title, series=series, log_x=True, band_at=audit.budget.k)
 
@@ -147,19 +150,18 @@ def by_correlation(audit: Audit) -> Chart:
 def _sensitivity(
     audit: Audit, varied: str, needed: str, steps: Sequence[tuple[float, WhatIf]]
 ) -> Chart:
-    def line(values: Sequence[float | None]) -> tuple[Mark, ...]:
-        pairs = zip(steps, values, strict=True)
-        return tuple(Mark(x, display_value(audit, y)) for (x, _), y in pairs if y is not None)
+    def curve(name: str, colour: str, line: Line, of: Callable[[WhatIf], float | None]) -> Series:
+        marks = [Mark(x, display_value(audit, y)) for x, one in steps if (y := of(one)) is not None]
+        return Series(name, None, colour, marks, line=line)
 
     return Chart(
         description=f"The margin needed and the expected luck as {varied} grows.",
         x_title=varied,
         y_title=f"Lead ({unit_label(audit, difference=True)})",
         series=(
-            Series(needed, "dash", charts.INK, line([one.margin_needed for _, one in steps])),
-            Series(
-                "Expected luck", "dot", charts.LUCK, line([one.expected_luck for _, one in steps])
-            ),
-            Series("Margin", "solid", charts.ACCENT, line([audit.margin for _ in steps])),
+            curve(needed, INK, "dash", lambda step: step.margin_needed),
+            curve("Expected luck", LUCK, "dot", lambda step: step.expected_luck),
+            curve("Margin", ACCENT, "solid", lambda step: audit.margin),
         ),
+        from_zero=True,
     )

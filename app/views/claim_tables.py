@@ -1,8 +1,8 @@
 """The figures and tables of one claim."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+from functools import partial
 
+from bestofk.app.views.badges import Badge
 from bestofk.app.views.claim_charts import budget_bars, leading
 from bestofk.app.views.outline import Figure, TextTable
 from bestofk.audits.formatting import (
@@ -18,7 +18,8 @@ from bestofk.audits.formatting import (
     score_text,
 )
 from bestofk.audits.result import Audit, Input, Verdict
-from bestofk.audits.sections import AcrossTasks, HeldoutStatus, Stress
+from bestofk.audits.sections import AcrossTasks, Heldout, HeldoutStatus, Stress
+from bestofk.data.records import UNNAMED_METRIC
 
 HELDOUT_LABELS: dict[HeldoutStatus | None, str] = {
     "replicated": "Replicated",
@@ -33,17 +34,34 @@ def _range(audit: Audit, interval: tuple[float, float] | None) -> str:
 
 
 def _difference_range(audit: Audit, interval: tuple[float, float] | None) -> str:
-    return f"95% interval {' to '.join(_bare(audit, end) for end in interval)}" if interval else ""
+    return (
+        f"95% interval {' to '.join(bare_points(audit, end) for end in interval)}"
+        if interval
+        else ""
+    )
 
 
-def _bare(audit: Audit, difference: float | None, signed: bool = False) -> str:
+def bare_points(audit: Audit, difference: float | None, signed: bool = False) -> str:
+    """A difference without its unit, for a column or a range."""
     if difference is None:
         return ""
     return points_text(audit, difference, signed).removesuffix(" points")
 
 
-def _known(*figures: Figure) -> tuple[Figure, ...]:
-    return tuple(figure for figure in figures if figure.value != UNKNOWN)
+def known(*figures: Figure | None) -> tuple[Figure, ...]:
+    return tuple(filter(None, figures))
+
+
+def _points(audit: Audit, label: str, value: float | None, meaning: str) -> Figure | None:
+    return None if value is None else Figure(label, points_text(audit, value), meaning)
+
+
+def _score(audit: Audit, label: str, value: float | None, meaning: str) -> Figure | None:
+    return None if value is None else Figure(label, score_text(audit, value), meaning)
+
+
+def _number(label: str, value: float | None, meaning: str, style: str = ",.0f") -> Figure | None:
+    return None if value is None else Figure(label, format(value, style), meaning)
 
 
 def margin_figures(audit: Audit) -> tuple[Figure, ...]:
@@ -56,74 +74,75 @@ def margin_figures(audit: Audit) -> tuple[Figure, ...]:
         "the smallest lead that would hold",
     )
     bars = zip(budget_bars(audit).items(), meanings, strict=True)
-    return _known(*(Figure(name, points_text(audit, value), why) for (name, value), why in bars))
+    return known(*(_points(audit, name, value, why) for (name, value), why in bars))
 
 
-def likely_score(audit: Audit) -> tuple[Figure, ...]:
+def likely_score(audit: Audit) -> Figure | None:
     interval = _range(audit, audit.interval) or UNKNOWN
     meaning = f"reported {score_text(audit, audit.reported)}; 95% interval {interval}"
-    return _known(Figure("Likely true score", score_text(audit, audit.adjusted), meaning))
+    return _score(audit, "Likely true score", audit.adjusted, meaning)
+
+
+def heldout_label(audit: Audit) -> str:
+    return HELDOUT_LABELS[audit.heldout.status if audit.heldout else None]
 
 
 def headline_figures(audit: Audit) -> tuple[Figure, ...]:
     """For the first screen: k and n, each with its basis, and what the winner is likely worth."""
-    bases = {one.name: f"{one.basis}; " for one in audit.inputs}
-    sizes = (
-        replace(one, meaning=bases.get(name, "") + one.meaning)
-        for name, one in _sizes(audit).items()
+    evidence = f"evidence: {EVIDENCE_LABELS[audit.evidence].lower()}"
+    return known(
+        *_sizes(audit, {one.name: f"{one.basis}; " for one in audit.inputs}),
+        _inflation(audit),
+        likely_score(audit),
+        Figure("Held out", heldout_label(audit), evidence),
     )
-    return _known(*sizes, _inflation(audit), *likely_score(audit))
 
 
-def _figures_table(figures: Sequence[Figure], note: str = "") -> TextTable:
-    rows = [(one.label, one.value, one.meaning) for one in _known(*figures)]
+def _figures_table(*figures: Figure | None, note: str = "") -> TextTable:
+    rows = [(one.label, one.value, one.meaning) for one in known(*figures)]
     return TextTable.of(("Figure", "Value", "Meaning"), rows, ("Figure", "Meaning"), note)
 
 
-def _count(value: float | None) -> str:
-    return UNKNOWN if value is None else f"{value:,.0f}"
-
-
-def _sizes(audit: Audit) -> dict[str, Figure]:
+def _sizes(audit: Audit, bases: dict[str, str]) -> tuple[Figure, Figure | None]:
     budget = audit.budget
-    k = ("at least " if budget.k_is_lower_bound else "") + _count(budget.k)
-    return {
-        "k": Figure("Candidates tried (k)", k, f"{budget.k_listed:,} listed"),
-        "n": Figure("Test items (n)", _count(budget.n), "over all tasks of the score"),
-    }
+    k = f"{'at least ' if budget.k_is_lower_bound else ''}{budget.k:,}"
+    return (
+        Figure("Candidates tried (k)", k, f"{bases.get('k', '')}{budget.k_listed:,} listed"),
+        _number("Test items (n)", budget.n, f"{bases.get('n', '')}over all tasks of the score"),
+    )
 
 
-def _inflation(audit: Audit) -> Figure:
+def _inflation(audit: Audit) -> Figure | None:
     meaning = "what selection probably added to the winner's score"
     if audit.inflation_range:
-        meaning += f"; likely {' to '.join(_bare(audit, end) for end in audit.inflation_range)}"
-    return Figure("Inflation", points_text(audit, audit.inflation), meaning)
+        meaning += (
+            f"; likely {' to '.join(bare_points(audit, end) for end in audit.inflation_range)}"
+        )
+    return _points(audit, "Inflation", audit.inflation, meaning)
 
 
 def budget_table(audit: Audit) -> TextTable:
-    budget = audit.budget
-
-    def points(label: str, value: float | None, meaning: str) -> Figure:
-        return Figure(label, points_text(audit, value), meaning)
-
-    correlation = UNKNOWN if budget.correlation is None else f"{budget.correlation:.2f}"
+    budget, points, (k, n) = audit.budget, partial(_points, audit), _sizes(audit, {})
     figures = [
-        *_sizes(audit).values(),
-        Figure("Runs", _count(budget.runs), "behind each mean"),
+        k,
+        _number(
+            "Tries tested",
+            None if budget.k_tested == budget.k else budget.k_tested,
+            "the tries that the test allows for, given how the winner was chosen",
+        ),
+        n,
+        _number("Runs", budget.runs, "behind each mean"),
         points("Standard error", budget.se, "the noise in one candidate's score"),
         points("Run-to-run noise", budget.run_sd, "the part that comes from training again"),
-        Figure("Correlation", correlation, "how alike the candidates' errors are"),
-        Figure("Effective k", _count(budget.effective_k), "independent tries with as much luck"),
+        _number("Correlation", budget.correlation, "how alike the candidates' errors are", ".2f"),
+        _number("Effective k", budget.effective_k, "independent tries with as much luck"),
         _inflation(audit),
         points("Ceiling", budget.ceiling, "inflation if all k were equally good and independent"),
         points(
             "Resolvable margin", budget.resolvable_margin, "the least that these items can show"
         ),
-        Figure("Break-even k", _count(budget.break_even_k), "the largest k at which it would hold"),
+        _number("Break-even k", budget.break_even_k, "the largest k at which it would hold"),
     ]
-    if budget.k_tested not in (None, budget.k):
-        meaning = "the tries that the test allows for, given how the winner was chosen"
-        figures.insert(1, Figure("Tries tested", _count(budget.k_tested), meaning))
     if audit.p_value is not None:
         figures.append(Figure("Test", p_text(audit.p_value), "the chance of such a lead by luck"))
     if audit.baseline and audit.baseline.k > 1:
@@ -137,7 +156,7 @@ def budget_table(audit: Audit) -> TextTable:
         f"p {error:.1g}" if name == "p_value" else f"{name} {display_value(audit, error):.1g}"
         for name, error in audit.monte_carlo_error.items()
     )
-    return _figures_table(figures, f"Monte Carlo error: {errors}." if errors else "")
+    return _figures_table(*figures, note=f"Monte Carlo error: {errors}." if errors else "")
 
 
 def stages_table(audit: Audit) -> TextTable:
@@ -176,11 +195,11 @@ def tasks_table(audit: Audit) -> TextTable:
             "" if task.n is None else f"{task.n:,}" + _basis_mark(task.n_basis),
             score_text(audit, task.winner),
             "" if task.baseline is None else score_text(audit, task.baseline),
-            _bare(audit, task.margin, signed=True),
-            _bare(audit, task.margin_se),
-            _bare(audit, task.published_sd),
-            _bare(audit, task.measured_sd),
-            _bare(audit, task.reach),
+            bare_points(audit, task.margin, signed=True),
+            bare_points(audit, task.margin_se),
+            bare_points(audit, task.published_sd),
+            bare_points(audit, task.measured_sd),
+            bare_points(audit, task.reach),
         )
         for task in audit.tasks
     ]
@@ -211,9 +230,11 @@ def verdicts_table(audit: Audit) -> TextTable:
     averaged = audit.across_tasks is None or audit.across_tasks.averaged
     rows = [
         (
-            task.name if averaged else f"{task.name} ({task.metric})".removesuffix(" (score)"),
+            task.name
+            if averaged or task.metric == UNNAMED_METRIC
+            else f"{task.name} ({task.metric})",
             task.rival or "",
-            _bare(audit, task.lead, signed=True) if averaged else f"{task.lead:+.4g}",
+            bare_points(audit, task.lead, signed=True) if averaged else f"{task.lead:+.4g}",
             p_text(task.p_value) if task.p_value is not None and task.lead > 0 else "",
             _task_label(task.verdict, task.lead, task.behind),
         )
@@ -235,26 +256,20 @@ def _basis_mark(basis: str | None) -> str:
     return "" if basis == "reported" else f" ({basis})"
 
 
-def heldout_table(audit: Audit) -> TextTable:
-    held = audit.heldout
-    if held is None:
-        return TextTable((), ())
-    ranks = f"{held.rank_before} to {held.rank_after}" if held.rank_after else UNKNOWN
+def heldout_table(audit: Audit, held: Heldout) -> TextTable:
+    points, ranks = partial(_points, audit), f"{held.rank_before} to {held.rank_after}"
     test = f", by the {held.test}" if held.test else ""
     excess = _difference_range(audit, held.excess_gap_interval)
     margin = _difference_range(audit, held.margin_interval)
-    figures = [
+    return _figures_table(
         Figure("Status", HELDOUT_LABELS[held.status], f"from the held-out margin{test}"),
-        Figure("Held-out score", score_text(audit, held.score), ", ".join(held.tasks[:12])),
-        Figure("Gap", points_text(audit, held.gap), "selection score minus held-out score"),
-        Figure("Field's gap", points_text(audit, held.field_gap), "expected from the other rows"),
-        Figure(
-            "Excess gap", points_text(audit, held.excess_gap), excess or "the winner's own drop"
-        ),
-        Figure("Held-out margin", points_text(audit, held.margin), margin or "the winner's lead"),
-        Figure("Rank", ranks, "before and after"),
-    ]
-    return _figures_table(figures)
+        _score(audit, "Held-out score", held.score, ", ".join(held.tasks[:12])),
+        points("Gap", held.gap, "selection score minus held-out score"),
+        points("Field's gap", held.field_gap, "expected from the other rows"),
+        points("Excess gap", held.excess_gap, excess or "the winner's own drop"),
+        points("Held-out margin", held.margin, margin or "the winner's lead"),
+        Figure("Rank", ranks, "before and after") if held.rank_after else None,
+    )
 
 
 def replays_table(audit: Audit) -> TextTable:
@@ -296,14 +311,10 @@ def _input_value(audit: Audit, given: Input) -> str:
 
 def inputs_table(audit: Audit) -> TextTable:
     header = ("Input", "Value", "Basis", "Note")
-    rows = [(one.name, _input_value(audit, one), one.basis, one.note) for one in audit.inputs]
+    shown = {"assumed": Badge("assumed", "tag warning")}
+    rows = [
+        (one.name, _input_value(audit, one), shown.get(one.basis, one.basis), one.note)
+        for one in audit.inputs
+    ]
     note = f"Evidence: {EVIDENCE_LABELS[audit.evidence].lower()}. Method {audit.method}, seed "
     return TextTable.of(header, rows, header, f"{note}{audit.seed}.")
-
-
-def sources_table(audit: Audit, limit: int = 12) -> TextTable:
-    sources = audit.provenance.sources
-    header = ("Source", "SHA-256")
-    rows = [(one.origin, one.sha256) for one in sources[:limit]]
-    more = f"The JSON report lists all {len(sources):,}." if len(sources) > limit else ""
-    return TextTable.of(header, rows, header, more)

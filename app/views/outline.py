@@ -7,6 +7,7 @@ from typing import Literal
 from bestofk.app.views.charts import Chart
 from bestofk.app.views.printed import PrintedTable
 from bestofk.audits.result import METHOD_VERSION, Verdict
+from bestofk.audits.sections import SourceHash
 from bestofk.data.filings import Filing
 
 Tone = Literal["plain", "good", "warning", "serious"]
@@ -24,7 +25,7 @@ class Figure:
 
     label: str
     value: str
-    meaning: str
+    meaning: str = ""
 
 
 @dataclass(frozen=True)
@@ -56,12 +57,13 @@ class Points:
 
 @dataclass(frozen=True)
 class TextTable:
-    """`numeric` holds the positions of the columns to align right."""
+    """`numeric` holds the positions of the columns to align right. A cell may be a `Badge`."""
 
     header: tuple[str, ...]
     rows: tuple[tuple[str, ...], ...]
     numeric: tuple[int, ...] = ()
     note: str = ""
+    of_hashes: bool = False
     kind: Literal["table"] = "table"
 
     def __bool__(self) -> bool:
@@ -102,11 +104,12 @@ class Group:
 
 @dataclass(frozen=True)
 class Section:
-    """`lead` says in plain words how to read it."""
+    """`lead` says in plain words how to read it. By its `key` a page finds one to add to."""
 
     title: str
     groups: tuple[Group, ...]
     lead: str = ""
+    key: str = ""
 
     @property
     def blocks(self) -> Iterator[Block]:
@@ -142,12 +145,17 @@ def group(*blocks: Block | None, title: str = "", folded: bool = False) -> Group
     return Group(tuple(filter(None, blocks)), title, folded)
 
 
-def section(title: str, *groups: Group, lead: str = "") -> Section:
-    return Section(title, tuple(filter(None, groups)), lead)
+def section(title: str, *groups: Group, lead: str = "", key: str = "") -> Section:
+    return Section(title, tuple(filter(None, groups)), lead, key)
 
 
-def filled(sections: Iterable[Section]) -> tuple[Section, ...]:
-    return tuple(one for one in sections if one.groups)
+def filled(sections: Iterable[Section | None]) -> tuple[Section, ...]:
+    return tuple(one for one in sections if one and one.groups)
+
+
+def sources_table(sources: Iterable[SourceHash], note: str) -> TextTable:
+    rows = tuple((one.origin, one.sha256) for one in sources)
+    return TextTable(("Source", "SHA-256"), rows, note=note, of_hashes=True)
 
 
 def filing_label(filing: Filing | None) -> str:

@@ -18,17 +18,18 @@ from bestofk.app.views.outline import (
     group,
     method_notice,
     section,
+    sources_table,
 )
 from bestofk.app.views.printed import PrintedTable, printed_table
 from bestofk.app.views.tallies import (
-    STANDING_LABELS,
+    STANDINGS,
     Standing,
     caption_text,
     counts,
     doubts,
     headline_text,
     main_table,
-    paper_label,
+    paper_badge,
     standing,
     table_name,
     tally_text,
@@ -38,7 +39,7 @@ from bestofk.audits.papers.audited import AuditedPaper, paper_verdict
 from bestofk.audits.papers.result import Comparison, PaperAudit, TableAudit, Tally
 from bestofk.audits.papers.sentences import bare, name_text, printed
 from bestofk.data.filings import Filing
-from bestofk.data.papers import Fact, FactName
+from bestofk.data.papers import Fact, FactName, PaperTable
 
 _CHARTED_TABLES = 6
 _COLOURS: dict[Standing, str] = {
@@ -77,7 +78,7 @@ def paper_outline(audited: AuditedPaper, filing: Filing | None = None) -> Outlin
         citation=ours,
         quote="" if bare(quote) in audit.paragraph else quote,
         verdict=paper_verdict(audit),
-        verdict_label=paper_label(audit),
+        verdict_label=str(paper_badge(audit)),
         headline=headline_text(audit),
         paragraph=audit.paragraph,
         figures=_figures(audit.tally),
@@ -105,7 +106,7 @@ def _by_table(audit: PaperAudit) -> Chart | None:
     compared = [table for table in audit.tables if table.comparisons]
     main = main_table(audit)
     shown = sorted(compared, key=lambda table: table is not main)[:_CHARTED_TABLES]
-    marks: dict[Standing, list[Mark]] = {name: [] for name in STANDING_LABELS}
+    marks: dict[Standing, list[Mark]] = {name: [] for name in STANDINGS}
     for row, table in enumerate(shown):
         start = 0
         for name, count in counts(table.tally).items():
@@ -117,8 +118,7 @@ def _by_table(audit: PaperAudit) -> Chart | None:
         x_title=f"Comparisons{part}",
         rows=tuple(map(table_name, shown)),
         series=tuple(
-            Series(STANDING_LABELS[name], "bar", _COLOURS[name], tuple(own))
-            for name, own in marks.items()
+            Series(STANDINGS[name], "bar", _COLOURS[name], own) for name, own in marks.items()
         ),
     )
     return chart if shown else None
@@ -165,10 +165,18 @@ def _fact(fact: Fact) -> Point:
     return Point(value + task + scope, _cited(fact.quote, fact.where), label)
 
 
+def _as_read(audited: AuditedPaper, table: TableAudit) -> PaperTable:
+    return next(one for one in audited.paper.tables if one.key == table.key)
+
+
+def page_text(audited: AuditedPaper, table: TableAudit) -> str:
+    """Empty in a format that has no pages."""
+    return "" if _as_read(audited, table).grid.page is None else table.where
+
+
 def marked_table(audited: AuditedPaper, table: TableAudit) -> PrintedTable:
-    read = next(one for one in audited.paper.tables if one.key == table.key)
     found = audited.interpretation.tables.get(table.key)
-    return printed_table(read, table, found.sides if found else {})
+    return printed_table(_as_read(audited, table), table, found.sides if found else {})
 
 
 def comparisons_table(table: TableAudit) -> TextTable:
@@ -179,7 +187,7 @@ def comparisons_table(table: TableAudit) -> TextTable:
             one.column + (" (lower is better)" if one.lower_is_better else ""),
             f"{printed(one.reported, one.decimals[0])}, {one.labels[0]}",
             f"{printed(one.rival_score, one.decimals[1])}, {one.labels[1]}",
-            STANDING_LABELS[standing(one)],
+            STANDINGS[standing(one)],
             _basis(one),
         )
         for one in table.comparisons
@@ -207,7 +215,7 @@ def _basis(one: Comparison) -> str:
 
 
 def _table_section(audited: AuditedPaper, table: TableAudit) -> Section:
-    title = table_name(table) + (f" ({table.where})" if table.where.startswith("p.") else "")
+    title = table_name(table) + (f" ({page})" if (page := page_text(audited, table)) else "")
     asked = [Text(f"To confirm: {reword(doubt)}", "warning") for doubt in doubts(table)]
     return section(
         title,
@@ -225,12 +233,11 @@ def _inputs(audited: AuditedPaper) -> Section:
         for one in audit.tables
         if not one.comparisons
     ]
-    header, source = ("Table", "Where", "Why"), ("Source", "SHA-256")
-    read = [(audited.source.origin, audited.source.sha256)]
+    header = ("Table", "Where", "Why")
     return section(
         "Inputs",
         group(*(Text(reword(one), "warning") for one in audited.warnings)),
         group(Points(corrected), title="Corrections by the user"),
         group(TextTable.of(header, others, header), title="Tables with no comparison"),
-        group(TextTable.of(source, read, source, f"Method {audit.method}.")),
+        group(sources_table([audited.source], f"Method {audit.method}.")),
     )

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Literal
 
-from bestofk.app.views.tallies import STANDING_LABELS, STANDING_SIGNS, Standing, standing
+from bestofk.app.views.tallies import STANDINGS, Standing, standing
 from bestofk.audits.papers.result import TableAudit
 from bestofk.data.pages import Grid, Span
 from bestofk.data.papers import PaperTable, Side
@@ -76,13 +76,13 @@ def printed_table(table: PaperTable, audit: TableAudit, sides: Mapping[str, Side
             tuple(_runs(text)),
             "score" if place in scored else "header" if span.row < header_rows else role,
             mark,
-            STANDING_SIGNS[mark] if mark else "",
+            STANDINGS[mark].sign if mark else "",
             place in rivals,
             named.get(place),
         )
         rows[span.row].append(cell)
-    used = [one for one in STANDING_LABELS if one in marked.values()]
-    key = "; ".join(f"{STANDING_SIGNS[one]} {STANDING_LABELS[one].lower()}" for one in used)
+    used = [badge for name, badge in STANDINGS.items() if name in marked.values()]
+    key = "; ".join(f"{badge.sign} {badge.lower()}" for badge in used)
     note = f"The authors’ best score is marked: {key}. The rival’s is underlined." if used else ""
     columns = max(map(len, grid.rows), default=0)
     return PrintedTable(tuple(map(tuple, rows)), columns, header_rows, grid.rules, note)

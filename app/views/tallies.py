@@ -3,29 +3,21 @@
 import re
 from typing import Literal
 
-from bestofk.audits.formatting import BEHIND, VERDICT_LABELS, count_text
+from bestofk.app.views.badges import Badge, verdict_badge
+from bestofk.audits.formatting import BEHIND, count_text
 from bestofk.audits.papers.audited import paper_verdict
 from bestofk.audits.papers.result import Comparison, PaperAudit, TableAudit, Tally
 from bestofk.audits.papers.sentences import bare
 
 Standing = Literal["clear", "open", "unknown", "level", "behind", "unsure"]
 
-STANDING_LABELS: dict[Standing, str] = {
-    "clear": "Ahead, clear of noise",
-    "open": "Ahead, not settled",
-    "unknown": "Ahead, no noise level",
-    "level": "Level",
-    "behind": "Behind",
-    "unsure": "To confirm",
-}
-# Each has a sign of its own, so that none is told by colour alone.
-STANDING_SIGNS: dict[Standing, str] = {
-    "clear": "✓",
-    "open": "≈",
-    "unknown": "↑",
-    "level": "=",
-    "behind": "↓",
-    "unsure": "?",
+STANDINGS: dict[Standing, Badge] = {
+    "clear": Badge("Ahead, clear of noise", "standing clear", "✓"),
+    "open": Badge("Ahead, not settled", "standing open", "≈"),
+    "unknown": Badge("Ahead, no noise level", "standing unknown", "↑"),
+    "level": Badge("Level", "standing level", "="),
+    "behind": Badge("Behind", "standing behind", "↓"),
+    "unsure": Badge("To confirm", "standing unsure", "?"),
 }
 
 
@@ -92,17 +84,18 @@ def doubts(table: TableAudit) -> list[str]:
     return list(dict.fromkeys(one.doubt or one.reason for one in table.comparisons if not one.sure))
 
 
-def paper_label(audit: PaperAudit) -> str:
+def paper_badge(audit: PaperAudit) -> Badge:
     """Where most of the main table is no lead at all, luck is not the point."""
     verdict, table = paper_verdict(audit), main_table(audit)
     sure = [one for one in table.comparisons if one.sure] if table else []
     if verdict != "within_luck" or 2 * sum(one.margin >= 0 for one in sure) >= len(sure):
-        return VERDICT_LABELS[verdict]
-    return BEHIND if 2 * sum(one.behind for one in sure) > len(sure) else "Not shown"
+        return verdict_badge(verdict)
+    behind = 2 * sum(one.behind for one in sure) > len(sure)
+    return verdict_badge(verdict, BEHIND if behind else "Not shown", behind=behind)
 
 
 def headline_text(audit: PaperAudit) -> str:
-    return f"{paper_label(audit)}. {headline_sentence(audit)}"
+    return f"{paper_badge(audit)}. {headline_sentence(audit)}"
 
 
 def headline_sentence(audit: PaperAudit) -> str:

@@ -10,7 +10,7 @@ from dataclasses import fields, replace
 import pytest
 
 from bestofk.app.dashboard import reading_options
-from bestofk.app.dashboard.pages.claims import changing, heldout
+from bestofk.app.dashboard.pages.claims import editing, heldout
 from bestofk.app.dashboard.pages.ledger import entry_forms, file_forms
 from bestofk.app.dashboard.pages.new_audit import drafts, quick_check, reading
 from bestofk.app.dashboard.pages.tracking import board, boards
@@ -100,7 +100,7 @@ NOT_FOR_READING = {"--k", "--n", "--se", "--task", "--runs", "--ours", "--baseli
         (file_forms.SPLIT, ("audits/ledger/splits.py",), set()),
         (heldout.FORM, ("audits/heldout/*.py",), {"--scores"}),
         # A stored claim is not read again.
-        (changing.TABLE, AUDITS, {"--seed", "--plus-minus", "--candidates-in"}),
+        (editing.TABLE, AUDITS, {"--seed", "--plus-minus", "--candidates-in"}),
     ],
     ids=lambda value: getattr(value, "name", ""),
 )
@@ -119,7 +119,7 @@ def test_each_control_that_a_form_names_is_on_its_page(workspace, cli, tmp_path)
         "/new": [quick_check.FORM],
         f"/new/{drafts.keep(drafts.Draft(given))}": [reading.FORM],
         "/claims/thornbury": [heldout.FORM],
-        "/claims/thornbury/edit": [changing.TABLE],
+        "/claims/thornbury/edit": [editing.TABLE],
         "/tracking": [boards.FORM],
         "/tracking/undated": [board.SETTINGS],
         "/ledger": [file_forms.IMPORT, file_forms.SPLIT, entry_forms.LOOK, entry_forms.CORRECTION],

@@ -1,9 +1,11 @@
 """Fields that say how an experiment was run and what it claims, for every form about a claim."""
 
-from dash import Dash, Output, html
+from dash import Output, html
 
-from bestofk.app.dashboard.forms import Form, in_browser
+from bestofk.app.dashboard.callbacks import in_browser
+from bestofk.app.dashboard.forms import Form
 from bestofk.app.dashboard.site import Content
+from bestofk.app.remedies import controls_of
 from bestofk.app.workflows.drafting.answers import Answers
 
 LABELS = {
@@ -16,7 +18,7 @@ LABELS = {
     "proportion": "The score is a mean of item scores from 0 to 1",
 }
 FIELDS = tuple(LABELS)
-FLAGS = {f"--{field.replace('_', '-')}": label for field, label in LABELS.items()}
+FLAGS = controls_of(LABELS)
 
 _CHOSEN_ON = {"test": "These same test scores", "validation": "Separate validation data"}
 _CLAIMS = {
@@ -48,6 +50,13 @@ def claimed(form: Form, answers: Answers, several_tasks: bool) -> Content:
     )
 
 
+def direction(form: Form, answers: Answers) -> Content:
+    own = "lower" if answers.get("direction") == "lower" else "higher"
+    return form.choice(
+        "direction", "A better score is", {"higher": "Higher", "lower": "Lower"}, own
+    )
+
+
 def runs(form: Form, answers: Answers) -> Content:
     return form.text("runs", LABELS["runs"], answers.get("runs"), "Seeds behind a mean ± SD.")
 
@@ -56,6 +65,6 @@ def tick(form: Form, answers: Answers, field: str) -> Content:
     return form.tick(field, LABELS[field], bool(answers.get(field)))
 
 
-def register(app: Dash, form: Form) -> None:
+def follow_claim(form: Form) -> None:
     hidden = Output(form.id("parity"), "hidden")
-    in_browser(app, "claim => claim !== 'parity'", hidden, form.changed("claims"), on_load=True)
+    in_browser("claim => claim !== 'parity'", hidden, form.changed("claims"), on_load=True)

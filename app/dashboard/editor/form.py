@@ -1,17 +1,17 @@
-"""The form's parts, and the callbacks that only change what it shows."""
+"""The form's parts."""
 
 from dataclasses import replace
 from typing import Any
 
-from dash import Dash, Input, Output, Patch, State, ctx, dcc, html
+from dash import State, html
 
 from bestofk.app.dashboard import components as ui
 from bestofk.app.dashboard.editor import design, grids
-from bestofk.app.dashboard.forms import Form, field_row, in_browser
+from bestofk.app.dashboard.forms import Form, field_row
 from bestofk.app.dashboard.reading_options import SCALES
 from bestofk.app.dashboard.site import Content
 from bestofk.app.workflows.drafting.answers import Answers, answers_of, apply_form
-from bestofk.app.workflows.drafting.rows import FormRows, TaskRow, cell_key, lay_out
+from bestofk.app.workflows.drafting.rows import FormRows, lay_out
 from bestofk.audits.table.costs import cost_columns
 from bestofk.data.claims import Case
 
@@ -66,13 +66,17 @@ _PROTOCOLS = {
 
 
 def table_form(name: str) -> Form:
-    return Form(
-        name, ("candidates", "task", "cost", "ours", "paired", *_CHECKED), TABLE_FLAGS, _SHOWN_AT
-    )
+    fields = ("candidates", "task", "cost", "ours", "paired", *_CHECKED)
+    form = Form(name, fields, TABLE_FLAGS, _SHOWN_AT)
+    design.follow_claim(form)
+    grids.follow_edits(form)
+    return form
 
 
 def summary_form(name: str) -> Form:
-    return Form(name, ("score", "baseline", *_CHECKED), FLAGS)
+    form = Form(name, ("score", "baseline", *_CHECKED), FLAGS)
+    design.follow_claim(form)
+    return form
 
 
 def editor(form: Form, case: Case, submit: str, memory: str) -> list[Content]:
@@ -97,7 +101,6 @@ def editor(form: Form, case: Case, submit: str, memory: str) -> list[Content]:
 def form_arguments(form: Form) -> dict[str, Any]:
     """One argument of a callback that runs when the form is sent, for `read_form`."""
     return {
-        "clicks": form.submitted,
         "answers": form.values(*_TYPED),
         "candidates": State(form.id("candidates"), "rowData", allow_optional=True),
         "tasks": State(form.id("task"), "rowData", allow_optional=True),
@@ -106,62 +109,6 @@ def form_arguments(form: Form) -> dict[str, Any]:
 
 def read_form(case: Case, sent: dict[str, Any]) -> Case:
     return apply_form(case, sent["answers"], sent["candidates"] or (), sent["tasks"] or ())
-
-
-def register(app: Dash, form: Form) -> None:
-    design.register(app, form)
-    if "candidates" in form.fields:
-        _register_grids(app, form)
-        _register_memory(app, form)
-
-
-def _register_memory(app: Dash, form: Form) -> None:
-    rows = [State(form.id(grid), "rowData") for grid in ("candidates", "task")]
-    memory, unfit = form.id("memory"), Output(form.id("unfit"), "children")
-    in_browser(
-        app, "window.bestofkUnsaved.restore", unfit, Input(memory, "data"), *rows, on_load=True
-    )
-    edits = [Input(form.id(grid), "cellValueChanged") for grid in ("candidates", "task")]
-    ticked = Input(form.id("ticked"), "data")
-    in_browser(app, "window.bestofkUnsaved.save", *edits, ticked, *rows, State(memory, "data"))
-
-
-def _register_grids(app: Dash, form: Form) -> None:
-    @app.callback(
-        Output(form.id("candidates"), "dashGridOptions"),
-        form.changed("find"),
-        prevent_initial_call=True,
-    )
-    def find(text: str | None) -> Patch:
-        options = Patch()
-        options["quickFilterText"] = text or ""
-        return options
-
-    @app.callback(
-        Output(form.id("task"), "rowData"),
-        Output(form.id("ticked"), "data"),
-        Input(form.id("metric"), "value", allow_optional=True),
-        Input(form.id("untick"), "n_clicks"),
-        State(form.id("task"), "rowData"),
-        prevent_initial_call=True,
-    )
-    def tick(metric: str | None, clicks: int | None, rows: list[TaskRow]) -> list[object]:
-        wanted = metric if ctx.triggered_id == form.id("metric") else None
-        pool = [row for row in rows if row["metric"] == wanted]
-        only_averages = all(row["aggregate"] for row in pool)
-        for row in rows:
-            row["used"] = row["metric"] == wanted and (only_averages or not row["aggregate"])
-        return [rows, [metric, clicks]]
-
-
-def _memory(form: Form, laid_out: FormRows) -> list[Content]:
-    columns = {cell_key(at): repr(laid_out.results.tasks[at].key) for at in laid_out.columns}
-    grid_ids = {"rows": form.id("candidates"), "tasks": form.id("task")}
-    return [
-        dcc.Store(id=form.id("memory"), data={"key": form.memory, "columns": columns, **grid_ids}),
-        dcc.Store(id=form.id("ticked")),
-        html.Div(id=form.id("unfit"), className="error", role="alert"),
-    ]
 
 
 def _candidates(form: Form, laid_out: FormRows, answers: Answers) -> Content:
@@ -184,7 +131,7 @@ def _candidates(form: Form, laid_out: FormRows, answers: Answers) -> Content:
         html.Div(find, className="short", hidden=shown <= grids.ROWS_IN_VIEW),
         grids.candidates_grid(form.id("candidates"), laid_out),
         form.errors("candidates"),
-        *_memory(form, laid_out),
+        *grids.memory(form, laid_out),
         ui.note(f"Arrow keys move between cells, and Space ticks a box. {editing}{rest}"),
         html.Div(ours, className="short below-grid"),
         lead="Baselines are the rows that the search set out to beat. The winner is the best of "
@@ -261,7 +208,6 @@ def _k(form: Form, answers: Answers, hint: str) -> Content:
 
 
 def _summary_fields(form: Form, answers: Answers) -> list[Content]:
-    direction = "lower" if answers["direction"] == "lower" else "higher"
     return [
         field_row(
             form.text("score", "Winner's score", answers["score"]),
@@ -272,9 +218,7 @@ def _summary_fields(form: Form, answers: Answers) -> list[Content]:
         field_row(
             design.claimed(form, answers, several_tasks=False),
             design.chosen_on(form, answers),
-            form.choice(
-                "direction", "A better score is", {"higher": "Higher", "lower": "Lower"}, direction
-            ),
+            design.direction(form, answers),
         ),
         _more(form, answers),
     ]

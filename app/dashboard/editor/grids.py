@@ -2,10 +2,13 @@
 
 from typing import Any
 
+from dash import Input, Output, Patch, State, ctx, dcc, html
 from dash_ag_grid import AgGrid
 
-from bestofk.app.dashboard.site import Content
-from bestofk.app.workflows.drafting.rows import FormRows, cell_key
+from bestofk.app.dashboard.callbacks import in_browser, on_server
+from bestofk.app.dashboard.forms import Form
+from bestofk.app.dashboard.site import Content, Site
+from bestofk.app.workflows.drafting.rows import FormRows, TaskRow, cell_key
 from bestofk.data.records import UNNAMED_METRIC, Task
 
 Column = dict[str, Any]
@@ -87,6 +90,48 @@ def tasks_grid(grid_id: str, laid_out: FormRows) -> Content:
         },
     ]
     return _grid(grid_id, columns, laid_out.tasks, {"is-reference": "!params.data.used"})
+
+
+def memory(form: Form, laid_out: FormRows) -> list[Content]:
+    """What `assets/unsaved.js` needs to keep the grids' changes."""
+    columns = {cell_key(at): repr(laid_out.results.tasks[at].key) for at in laid_out.columns}
+    grid_ids = {"rows": form.id("candidates"), "tasks": form.id("task")}
+    return [
+        dcc.Store(id=form.id("memory"), data={"key": form.memory, "columns": columns, **grid_ids}),
+        dcc.Store(id=form.id("ticked")),
+        html.Div(id=form.id("unfit"), className="error", role="alert"),
+    ]
+
+
+def follow_edits(form: Form) -> None:
+    """Declare the callbacks that only change what the grids show."""
+    candidates, tasks, kept, ticked = map(form.id, ("candidates", "task", "memory", "ticked"))
+    rows = State(candidates, "rowData"), State(tasks, "rowData")
+    unfit = Output(form.id("unfit"), "children")
+    in_browser("window.bestofkUnsaved.restore", unfit, Input(kept, "data"), *rows, on_load=True)
+    edits = Input(candidates, "cellValueChanged"), Input(tasks, "cellValueChanged")
+    in_browser(
+        "window.bestofkUnsaved.save", *edits, Input(ticked, "data"), *rows, State(kept, "data")
+    )
+
+    @on_server(Output(candidates, "dashGridOptions"), text=form.changed("find"))
+    def find(site: Site, text: str | None) -> Patch:
+        options = Patch()
+        options["quickFilterText"] = text or ""
+        return options
+
+    @on_server(
+        [Output(tasks, "rowData"), Output(ticked, "data")],
+        metric=Input(form.id("metric"), "value", allow_optional=True),
+        clicks=form.clicked("untick"),
+        rows=State(tasks, "rowData"),
+    )
+    def tick(site: Site, metric: str | None, clicks: int | None, rows: list[TaskRow]) -> list[Any]:
+        wanted = metric if ctx.triggered_id == form.id("metric") else None
+        only_averages = all(row["aggregate"] for row in rows if row["metric"] == wanted)
+        for row in rows:
+            row["used"] = row["metric"] == wanted and (only_averages or not row["aggregate"])
+        return [rows, [metric, clicks]]
 
 
 def _grid(grid_id: str, columns: list[Column], rows: list[Any], rules: dict[str, str]) -> Content:

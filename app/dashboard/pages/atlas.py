@@ -1,66 +1,46 @@
 """The atlas, and the page of one of its claims until its data is fetched."""
 
-from dash import Dash, State, dcc, html
+from dash import dcc, html
 
 from bestofk.app.dashboard import components as ui
 from bestofk.app.dashboard import outlines
-from bestofk.app.dashboard.addresses import page_of
-from bestofk.app.dashboard.forms import Form, go_to
-from bestofk.app.dashboard.site import Content, Page, Site, Visit
+from bestofk.app.dashboard.callbacks import Kept
+from bestofk.app.dashboard.forms import Form
+from bestofk.app.dashboard.site import Content, Site
 from bestofk.app.dashboard.verdicts import verdict_card
 from bestofk.app.views import atlas as view
 from bestofk.app.views.claim_tables import budget_table
 from bestofk.app.workflows.atlas import bundled_atlas, find_atlas_claim
 from bestofk.app.workflows.pull import pull, pulled_as
-from bestofk.audits.atlas.result import Atlas, AtlasClaim
 from bestofk.audits.formatting import interval_text, points_text
 from bestofk.data.errors import InputError
 
 FORM = Form("atlas")
+RECIPE = Kept("atlas-recipe")
 
 
-def layout(site: Site, visit: Visit) -> Content:
-    match visit.parts:
-        case ():
-            return _overview(bundled_atlas())
-        case (claim_id,) if claim := find_atlas_claim(claim_id):
-            return _claim(site, claim)
-    raise InputError("The atlas has no claim at this address.")
-
-
-def register(app: Dash, site: Site) -> None:
-    @app.callback(
-        go_to(),
-        FORM.submitted,
-        State(FORM.id("recipe"), "data"),
-        running=FORM.busy,
-        prevent_initial_call=True,
-    )
-    @FORM.guard(site, writes=True)
-    def fetch(clicks: int, recipe: str) -> str:
-        return page_of(str(pull(site.workspace, recipe, site.progress).claim))
-
-
-def _overview(atlas: Atlas) -> Content:
+def overview(site: Site) -> Content:
+    """Origins and caveats are left to each claim's own page."""
+    atlas = bundled_atlas()
     outline, table = view.atlas_outline(atlas), view.claims_table(atlas)
-    sections = {one.title: outlines.section_parts(one) for one in outline.sections}
     rows = [[dcc.Link(name, href=ui.address("atlas", name)), *rest] for name, *rest in table.rows]
-    linked = ui.table(table.header, rows, table.numeric)
-    sections[view.CLAIMS] = [html.Div([linked, ui.note(table.note)], className="atlas-claims")]
-    # Each claim has a page of its own for these.
-    del sections[view.ORIGINS]
+    linked = [ui.table(table.header, rows, table.numeric), ui.note(table.note)]
     return [
         ui.page_header(outline.title, outline.citation),
-        ui.figures(*((one.label, one.value, one.meaning) for one in outline.figures)),
+        ui.figures(*outline.figures),
         ui.card(*map(html.P, view.findings(atlas.summary)), ui.note(outline.limits)),
-        *(ui.section(title, *parts) for title, parts in sections.items()),
+        *map(outlines.section, view.summary_sections(atlas)),
+        ui.section("Every claim", html.Div(linked, className="atlas-claims")),
     ]
 
 
-def _claim(site: Site, claim: AtlasClaim) -> Content:
+def detail(site: Site, claim_id: str) -> Content:
+    claim = find_atlas_claim(claim_id)
+    if claim is None:
+        raise InputError("The atlas has no claim at this address.")
     audit = claim.audit
     if stored := pulled_as(site.workspace).get(claim.id):
-        action = ui.link_button("Open the full audit", page_of(stored), "primary")
+        action = ui.link_button("Open the full audit", ui.page_of(stored), "primary")
     else:
         action = None if site.read_only else FORM.submit("Fetch the data and audit it")
     found = []
@@ -72,7 +52,7 @@ def _claim(site: Site, claim: AtlasClaim) -> Content:
         found.append(f"Records that held on their day: {claim.records_held} of {claim.records}.")
     return [
         ui.page_header(claim.title, claim.citation, action, back=("Atlas", "/atlas")),
-        dcc.Store(id=FORM.id("recipe"), data=claim.id),
+        RECIPE.holding(claim.id),
         FORM.errors(),
         verdict_card(audit, *map(html.P, found)),
         ui.section("Selection budget", ui.card(outlines.block(budget_table(audit)))),
@@ -86,4 +66,6 @@ def _claim(site: Site, claim: AtlasClaim) -> Content:
     ]
 
 
-PAGE = Page("atlas", "Atlas", layout, register)
+@FORM.on_submit(recipe=RECIPE.value)
+def fetch(site: Site, recipe: str) -> str:
+    return ui.page_of(str(pull(site.workspace, recipe, site.progress).claim))

@@ -3,15 +3,17 @@
 from dash import dcc, html
 
 from bestofk.app.dashboard import components as ui
-from bestofk.app.dashboard.pages import experiments_charts as charts
-from bestofk.app.dashboard.site import Content, Page, Site, Visit
+from bestofk.app.dashboard.plots import plot
+from bestofk.app.dashboard.site import Content, Site
 from bestofk.app.experiments import find_experiment, wording
+from bestofk.app.views import validation
+from bestofk.app.views.badges import audit_badge
+from bestofk.app.views.outline import Tone
 from bestofk.app.workflows import claims
 from bestofk.app.workflows.experiments import Latest, latest_results
-from bestofk.audits.formatting import verdict_label
 from bestofk.data.experiments.result import Agreement, ExperimentResult, Outcome
 
-_TONES: dict[Agreement, ui.Tone] = {
+_TONES: dict[Agreement, Tone] = {
     "agrees": "good",
     "disagrees": "warning",
     "inconclusive": "plain",
@@ -27,15 +29,8 @@ _HOW_TO_READ = (
 )
 
 
-def layout(site: Site, visit: Visit) -> Content:
+def overview(site: Site) -> Content:
     everything = latest_results(site.workspace)
-    if not visit.parts:
-        return _overview(site, everything)
-    experiment = find_experiment("/".join(visit.parts))
-    return _detail(site, next(one for one in everything if one.experiment == experiment))
-
-
-def _overview(site: Site, everything: list[Latest]) -> Content:
     rows = {one.experiment.name: one.result.rows for one in everything}
     title, first_sweep = next(iter(wording.sweeps(everything[0].result.rows).items()))
     return [
@@ -46,12 +41,12 @@ def _overview(site: Site, everything: list[Latest]) -> Content:
         ),
         ui.columns(
             ui.card(
-                charts.scores_against_k(first_sweep, charts.TALL),
+                plot(validation.scores_against_k(first_sweep)),
                 ui.note(f"{title}. {_REPORTED_AND_HONEST}"),
                 title="Reported and honest against k",
             ),
             ui.card(
-                charts.predicted_against_realised(rows),
+                plot(validation.predicted_against_realised(rows)),
                 ui.note(_HOW_TO_READ),
                 title="Predicted against realised inflation",
             ),
@@ -66,25 +61,31 @@ def _summary(site: Site, latest: Latest) -> Content:
         html.P(experiment.question),
         html.P(wording.overview(result)),
         _claim_links(site, result),
-        ui.button_row(ui.link_button("See the results", ui.address(PAGE.slug, experiment.name))),
+        ui.button_row(
+            ui.link_button("See the results", ui.address("experiments", experiment.name))
+        ),
         title=experiment.title,
     )
 
 
-def _detail(site: Site, latest: Latest) -> Content:
-    experiment, result = latest.experiment, latest.result
+def detail(site: Site, name: str) -> Content:
+    experiment = find_experiment(name)
+    latest = next(one for one in latest_results(site.workspace) if one.experiment == experiment)
+    result = latest.result
     sweeps = wording.sweeps(result.rows).items()
-    climbs = [ui.card(charts.scores_against_k(rows), title=title) for title, rows in sweeps]
+    climbs = [
+        ui.card(plot(validation.scores_against_k(rows)), title=title) for title, rows in sweeps
+    ]
     numeric = range(len(wording.TABLE_HEADER))
     tables = [
         ui.card(ui.table(wording.TABLE_HEADER, map(wording.table_row, rows), numeric), title=title)
         for title, rows in sweeps
     ]
-    curves = [ui.card(charts.curve_chart(curve), title=curve.title) for curve in result.curves]
+    curves = [
+        ui.card(plot(validation.curve_chart(curve)), title=curve.title) for curve in result.curves
+    ]
     return [
-        ui.page_header(
-            experiment.title, experiment.question, back=(PAGE.label, ui.address(PAGE.slug))
-        ),
+        ui.page_header(experiment.title, experiment.question, back=("Experiments", "/experiments")),
         ui.section(
             "What was expected, and what this run found",
             ui.card(*map(_outcome, result.outcomes)),
@@ -92,19 +93,21 @@ def _detail(site: Site, latest: Latest) -> Content:
         ),
         ui.section(
             "Reported and honest against k",
-            *_in_pairs(climbs),
+            *ui.pairs(climbs),
             lead=_REPORTED_AND_HONEST,
         ),
         ui.section(
             "Predicted against realised inflation",
             ui.columns(
-                ui.card(charts.predicted_against_realised(wording.by_series(result.rows))),
+                ui.card(
+                    plot(validation.predicted_against_realised(wording.by_series(result.rows)))
+                ),
                 ui.card(*map(html.P, result.accuracy), title="How near our estimate came"),
             ),
             ui.disclosure("Every setting as a table", *tables, ui.note(wording.TABLE_NOTE)),
             lead=_HOW_TO_READ,
         ),
-        ui.section("More from this run", *_in_pairs(curves)) if curves else None,
+        ui.section("More from this run", *ui.pairs(curves)) if curves else None,
         ui.section(
             "Its claims",
             ui.card(_claim_links(site, result)),
@@ -112,10 +115,6 @@ def _detail(site: Site, latest: Latest) -> Content:
         ),
         ui.section("Run it yourself", ui.command(_command(result)), lead=_source(latest)),
     ]
-
-
-def _in_pairs(cards: list[Content]) -> list[Content]:
-    return [ui.columns(*cards[first : first + 2]) for first in range(0, len(cards), 2)]
 
 
 def _outcome(outcome: Outcome) -> Content:
@@ -131,9 +130,7 @@ def _claim_links(site: Site, result: ExperimentResult) -> Content:
         [
             html.P(
                 [
-                    ui.verdict_badge(entry.audit.verdict, verdict_label(entry.audit))
-                    if entry.audit
-                    else None,
+                    ui.badge(audit_badge(entry.audit)) if entry.audit else None,
                     "\N{EM SPACE}",
                     dcc.Link(entry.claim.title, href=ui.address("claims", entry.claim.id)),
                 ]
@@ -153,6 +150,3 @@ def _source(latest: Latest) -> str:
         f"These figures are from {whose}, made by this command. A full run trains for a minute or "
         "two, and then shows here."
     )
-
-
-PAGE = Page("experiments", "Experiments", layout)

@@ -1,19 +1,17 @@
 """The method in plain words, with the back-test that checks it."""
 
-from typing import get_args
-
 from dash import html
 
-from bestofk.app.dashboard import charts
 from bestofk.app.dashboard import components as ui
-from bestofk.app.dashboard.site import Content, Page, Site, Visit
-from bestofk.app.views.charts import GOOD
+from bestofk.app.dashboard.plots import plot
+from bestofk.app.dashboard.site import Content, Site
+from bestofk.app.views.badges import verdict_badge
 from bestofk.app.views.outline import LIMITS
+from bestofk.app.views.validation import backtest_chart, ceiling_chart
 from bestofk.app.workflows.backtest import bundled_backtest
-from bestofk.audits.backtest.result import LEVELS, METHOD_LABELS, Backtest, Corpus
+from bestofk.audits.backtest.result import Backtest
 from bestofk.audits.formatting import EVIDENCE_LABELS
 from bestofk.audits.result import METHOD_VERSION, EvidenceLevel, Verdict
-from bestofk.audits.selection.maxima import expected_max
 
 _VERDICTS: dict[Verdict, str] = {
     "holds": "The lead is larger than luck would give. A search with nothing better than its "
@@ -41,16 +39,24 @@ _TERMS = {
     "Ceiling": "Inflation if all k were equally good and independent. Usually it is far less.",
     "Standard error": "How far a score typically moves on another sample of test items.",
 }
-_COUNTS = (1, 2, 3, 5, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000, 10_000)
+_BACKTESTED = {
+    "items": "From the per-item scores",
+    "table": "From the table of scores",
+    "top5": "From the top 5 of k",
+    "summary": "From the summary",
+}
 
 
-def layout(site: Site, visit: Visit) -> Content:
-    verdicts = [(ui.verdict_badge(verdict), meaning) for verdict, meaning in _VERDICTS.items()]
+def layout(site: Site) -> Content:
+    verdicts = [
+        (ui.badge(verdict_badge(verdict)), meaning) for verdict, meaning in _VERDICTS.items()
+    ]
     evidence = [(html.Strong(EVIDENCE_LABELS[one]), meaning) for one, meaning in _EVIDENCE.items()]
     terms = [(html.Strong(term), meaning) for term, meaning in _TERMS.items()]
+    growth = ui.card(plot(ceiling_chart()), title="The first few tries buy the most luck")
     return [
         ui.page_header("Method", "What an audit does, and how well it has been found to work."),
-        ui.section("Why the best of many looks better than it is", ui.columns(_idea(), _growth())),
+        ui.section("Why the best of many looks better than it is", ui.columns(_idea(), growth)),
         ui.section("The four verdicts", _definitions(verdicts)),
         ui.section("The figures", _definitions(terms)),
         ui.section(
@@ -93,22 +99,6 @@ def _idea() -> Content:
     return html.Div([html.P(text) for text in paragraphs], className="prose")
 
 
-def _growth() -> Content:
-    figure = charts.new_figure("Candidates tried (k)", "Ceiling (standard errors)", 280)
-    figure.add_scatter(
-        x=_COUNTS,
-        y=[expected_max(k) for k in _COUNTS],
-        mode="lines",
-        line={"color": charts.LUCK, "width": 2},
-        fill="tozeroy",
-        fillcolor=charts.LUCK_FILL,
-        hovertemplate="k = %{x:,}: %{y:.2f}<extra></extra>",
-    )
-    figure.update_xaxes(type="log", dtick=1, exponentformat="SI")
-    chart = charts.graph(figure, "The ceiling rises quickly with the first tries, then slowly.")
-    return ui.card(chart, title="The first few tries buy the most luck")
-
-
 def _backtest(backtest: Backtest) -> Content:
     header, rows = backtest.score_table()
     lead = (
@@ -117,11 +107,13 @@ def _backtest(backtest: Backtest) -> Content:
         f"the line. Each point is one board or search at one size, over {backtest.splits} splits."
     )
     tuning = " Each was predicted with constants fitted on the others." if backtest.tuned else ""
-    panels = [_panel(backtest, level) for level in LEVELS]
+    panels = [
+        ui.card(plot(backtest_chart(backtest, level, title)), title=title)
+        for level, title in _BACKTESTED.items()
+    ]
     return ui.section(
         "The back-test",
-        ui.columns(*panels[:2]),
-        ui.columns(*panels[2:]),
+        *ui.pairs(panels),
         ui.table([name[0].upper() + name[1:] for name in header], rows, (2, 3, 4, 5)),
         ui.note(
             "All in standard errors. Error is the mean distance from the line, and bias its signed "
@@ -132,39 +124,3 @@ def _backtest(backtest: Backtest) -> Content:
         ),
         lead=lead + tuning,
     )
-
-
-def _panel(backtest: Backtest, level: str) -> Content:
-    figure = charts.new_figure(
-        "Realised inflation (standard errors)", "Predicted (standard errors)", 340
-    )
-    realised = [cell.realised for cell in backtest.cells]
-    ends = [min(0, *realised), max(realised)]
-    figure.add_scatter(
-        x=ends, y=ends, mode="lines", line={"color": charts.MUTED, "width": 1}, showlegend=False
-    )
-    series = (
-        ("The ceiling", "ceiling", get_args(Corpus), "x", charts.FAINT),
-        ("Estimate, boards", level, ("boards",), "circle", charts.ACCENT),
-        ("Estimate, searches", level, ("searches",), "triangle-up", charts.LUCK),
-        ("Hidden test sets", level, ("hidden",), "square", GOOD),
-        ("Simulated items", level, ("simulated",), "circle-open", charts.ACCENT),
-    )
-    for name, method, corpora, symbol, colour in series:
-        cells = [one for one in backtest.cells if level in one.predicted and one.corpus in corpora]
-        figure.add_scatter(
-            x=[cell.realised for cell in cells],
-            y=[cell.predicted[method] for cell in cells],
-            mode="markers",
-            marker={"symbol": symbol, "color": colour, "size": 8},
-            name=name,
-            hovertext=[charts.literal(f"{cell.name}, k = {cell.k:,}") for cell in cells],
-            hoverinfo="text",
-        )
-    title = f"From the {METHOD_LABELS[level].partition(', ')[2]}"
-    return ui.card(
-        charts.graph(figure, f"{title}: predicted against realised inflation."), title=title
-    )
-
-
-PAGE = Page("method", "Method", layout)

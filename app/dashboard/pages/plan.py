@@ -2,12 +2,15 @@
 
 from typing import Any
 
-from dash import Dash, Input, Output, State, html
+from dash import Input, Output, State, html
 
 from bestofk.app.dashboard import components as ui
-from bestofk.app.dashboard.forms import Form, field_row, in_browser
-from bestofk.app.dashboard.site import Content, Page, Site, Visit
-from bestofk.app.dashboard.uploads import drop_zone, uploaded
+from bestofk.app.dashboard.callbacks import in_browser
+from bestofk.app.dashboard.forms import Form, field_row, typed_text
+from bestofk.app.dashboard.site import Content, Site
+from bestofk.app.dashboard.uploads import chosen_files, drop_zone, uploaded
+from bestofk.app.remedies import controls_of
+from bestofk.app.views.outline import Figure
 from bestofk.app.workflows.readings import Reading
 from bestofk.app.workflows.typed import read_count, read_number
 from bestofk.data.errors import InputError
@@ -28,12 +31,12 @@ _FIELDS = (*_LABELS, *_TICKS, "upload")
 FORM = Form(
     "plan",
     (*_LABELS, "paired", "file"),
-    {f"--{field.replace('_', '-')}": label for field, label in (_LABELS | _TICKS).items()},
+    controls_of(_LABELS | _TICKS),
     dict.fromkeys(("pilot", "source", "items"), "file"),
 )
 
 
-def layout(site: Site, visit: Visit) -> Content:
+def layout(site: Site) -> Content:
     def text(field: str, hint: str, value: str = "") -> Content:
         return FORM.text(field, _LABELS[field], value, hint)
 
@@ -79,7 +82,7 @@ def layout(site: Site, visit: Visit) -> Content:
 def _outcome(answers: dict[str, Any], readings: list[Reading]) -> Content:
     from bestofk.app.workflows.planning import Goal, make_plan  # scipy.stats is slow to import.
 
-    typed = {field: (answers[field] or "").strip() or None for field in _LABELS}
+    typed = {field: typed_text(answers[field]) or None for field in _LABELS}
     if typed["gain"] is None:
         raise InputError("Give the gain that you hope for.", field="gain")
     power = read_number((typed["power"] or "").removesuffix("%"), "power", "The power")
@@ -97,45 +100,37 @@ def _outcome(answers: dict[str, Any], readings: list[Reading]) -> Content:
     plan = make_plan(goal, readings, ReadOptions(metric=typed["metric"], lower_is_better=lower))
     return ui.card(
         ui.figures(
-            (f"{plan.units.capitalize()} needed", f"{plan.n:,}"), ("Power", f"{plan.power:.0%}")
+            Figure(f"{plan.units.capitalize()} needed", f"{plan.n:,}"),
+            Figure("Power", f"{plan.power:.0%}"),
         ),
         html.P(plan.headline),
-        html.Ul([html.Li(line) for line in plan.details]),
+        ui.bullets(plan.details),
     )
 
 
-def register(app: Dash, site: Site) -> None:
-    FORM.watch_outcome(app, _FIELDS)
-    names, contents = (FORM.id("file"), "filename"), (FORM.id("file"), "contents")
-    # The hidden field changes with every upload, which marks an earlier plan as out of date.
-    in_browser(
-        app,
-        "(contents, names) => contents"
-        " ? [`Pilot: ${names.join(', ')}`, false, `${Date.now()}`] : ['', true, '']",
-        Output(FORM.id("chosen"), "children"),
-        Output(FORM.id("given"), "hidden"),
-        Output(FORM.id("upload"), "value"),
-        Input(*contents),
-        State(*names),
-    )
-    in_browser(app, "() => null", Output(*contents), Input(FORM.id("remove"), "n_clicks"))
-
-    @app.callback(
-        output=FORM.answer,
-        inputs={
-            "asks": [FORM.submitted, *(Input(FORM.id(one), "n_submit") for one in _LABELS)],
-            "answers": FORM.values(*_FIELDS),
-            "files": [State(*names), State(*contents)],
-        },
-        running=FORM.busy,
-        prevent_initial_call=True,
-    )
-    @FORM.guard(site, writes=False)
-    def plan(asks: list[int], answers: dict[str, Any], files: list[Any]) -> list[Any]:
-        documents = uploaded(*files) if files[1] else []
-        if len(documents) > 2:
-            raise InputError("A pilot is one file, or two: the old and the new.", field="file")
-        return [_outcome(answers, [Reading([one]) for one in documents]), answers]
+FORM.watch_outcome(_FIELDS)
+# The hidden field changes with every upload, which marks an earlier plan as out of date.
+in_browser(
+    "(contents, names) => contents"
+    " ? [`Pilot: ${names.join(', ')}`, false, `${Date.now()}`] : ['', true, '']",
+    Output(FORM.id("chosen"), "children"),
+    Output(FORM.id("given"), "hidden"),
+    Output(FORM.id("upload"), "value"),
+    Input(FORM.id("file"), "contents"),
+    State(FORM.id("file"), "filename"),
+)
+in_browser("() => null", Output(FORM.id("file"), "contents"), FORM.clicked("remove"))
 
 
-PAGE = Page("plan", "Plan", layout, register)
+@FORM.on_submit(
+    *FORM.entered(*_LABELS),
+    output=FORM.answer,
+    writes=False,
+    answers=FORM.values(*_FIELDS),
+    files=chosen_files(FORM),
+)
+def plan(site: Site, answers: dict[str, Any], files: list[Any]) -> list[Any]:
+    documents = uploaded(*files) if files[1] else []
+    if len(documents) > 2:
+        raise InputError("A pilot is one file, or two: the old and the new.", field="file")
+    return [_outcome(answers, [Reading([one]) for one in documents]), answers]

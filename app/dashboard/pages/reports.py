@@ -2,17 +2,18 @@
 
 from collections.abc import Sequence
 
-from dash import Dash, Input, State, dcc, html, set_props
+from dash import Input, State, dcc, html, set_props
 
 from bestofk.app.dashboard import components as ui
 from bestofk.app.dashboard import uploads
-from bestofk.app.dashboard.addresses import page_of
 from bestofk.app.dashboard.downloads import report_links
 from bestofk.app.dashboard.forms import Form
-from bestofk.app.dashboard.site import Content, Page, Site, Visit
+from bestofk.app.dashboard.site import Content, Site
+from bestofk.app.views.outline import Tone
 from bestofk.app.workflows.filing import filed_fingerprint, list_filings
 from bestofk.app.workflows.papers import is_paper_id
 from bestofk.app.workflows.verifying import verify_bundle
+from bestofk.audits.formatting import VERDICT_LABELS
 from bestofk.data.errors import InputError
 from bestofk.data.filings import Filing
 
@@ -20,36 +21,24 @@ FORM = Form("reports-verify", ("file",))
 PAGE_SIZE = 50
 
 
-def layout(site: Site, visit: Visit) -> Content:
-    filings = sorted(list_filings(site.workspace), key=lambda one: -one.number)
-    if not visit.parts:
-        return _listing(site, filings, visit.query.get("from"))
-    for filing in filings:
-        if visit.parts == (str(filing.number),):
-            return _report(site, filing)
-    raise InputError(f"There is no report {'/'.join(visit.parts)!r}.")
-
-
-def register(app: Dash, site: Site) -> None:
-    @app.callback(
-        Input(FORM.id("file"), "contents"),
-        State(FORM.id("file"), "filename"),
-        prevent_initial_call=True,
-    )
-    @FORM.guard(site, writes=True)  # It unpacks an upload, and works on it at length.
-    def verify(contents: str, name: str) -> None:
-        # The last bundle's outcome must not stay beside this one's error.
-        set_props(FORM.id("outcome"), {"children": None})
-        site.progress("Computing the audit again", 0, None)
-        checked = verify_bundle(uploads.uploaded([name], [contents])[0])
-        lines = [html.Li(line) for line in (*checked.remarks, *checked.differences[:PAGE_SIZE])]
-        mark = ui.note(["Fingerprint: ", html.Code(checked.fingerprint)])
-        tone: ui.Tone = "warning" if checked.correction else "serious"
-        words = [html.Strong(checked.sentence), html.Ul(lines) if lines else None, mark]
-        set_props(
-            FORM.id("outcome"),
-            {"children": ui.notice(words, "good" if checked.verified else tone)},
-        )
+@FORM.on(
+    output=[],
+    writes=True,  # It unpacks an upload, and works on it at length.
+    contents=Input(FORM.id("file"), "contents"),
+    name=State(FORM.id("file"), "filename"),
+)
+def verify(site: Site, contents: str, name: str) -> None:
+    # The last bundle's outcome must not stay beside this one's error.
+    set_props(FORM.id("outcome"), {"children": None})
+    site.progress("Computing the audit again", 0, None)
+    checked = verify_bundle(uploads.uploaded([name], [contents])[0])
+    words = [
+        html.Strong(checked.sentence),
+        ui.bullets([*checked.remarks, *checked.differences[:PAGE_SIZE]]),
+        ui.note(["Fingerprint: ", html.Code(checked.fingerprint)]),
+    ]
+    tone: Tone = "good" if checked.verified else "warning" if checked.correction else "serious"
+    set_props(FORM.id("outcome"), {"children": ui.notice(words, tone)})
 
 
 def filings_table(filings: Sequence[Filing]) -> Content:
@@ -74,10 +63,14 @@ def _link(number: int) -> Content:
 
 
 def _verdict(filing: Filing) -> Content:
-    return ui.verdict_badge(filing.verdict, filing.verdict_label)
+    """A filing keeps its verdict's words, and not whether the winner was behind: so, no sign."""
+    label = filing.verdict_label or VERDICT_LABELS[filing.verdict]
+    return html.Span(label, className=f"tag {filing.verdict}")
 
 
-def _listing(site: Site, filings: list[Filing], first: str | None) -> Content:
+def listing(site: Site) -> Content:
+    filings = sorted(list_filings(site.workspace), key=lambda one: -one.number)
+    first = site.query.get("from")
     start = next((at for at, one in enumerate(filings) if str(one.number) == first), 0)
     shown, older = filings[start : start + PAGE_SIZE], filings[start + PAGE_SIZE :]
     more = ui.link_button("Older reports", f"/reports?from={older[0].number}") if older else None
@@ -86,7 +79,7 @@ def _listing(site: Site, filings: list[Filing], first: str | None) -> Content:
         ui.link_button("Go to the claims", "/claims"),
     )
     lead = "A filed report never changes. A later one may supersede it, and both stay listed."
-    verify = ui.section(
+    verifying = ui.section(
         "Verify a bundle",
         ui.card(
             uploads.drop_zone(FORM, "Bundle", "The .zip of a filed report", multiple=False),
@@ -100,18 +93,21 @@ def _listing(site: Site, filings: list[Filing], first: str | None) -> Content:
         ui.page_header("Reports", lead),
         filings_table(shown) if shown else empty,
         more and ui.button_row(more),
-        None if site.read_only else verify,
+        None if site.read_only else verifying,
     ]
 
 
-def _report(site: Site, filing: Filing) -> Content:
+def detail(site: Site, name: str) -> Content:
+    filing = next((one for one in list_filings(site.workspace) if str(one.number) == name), None)
+    if filing is None:
+        raise InputError(f"There is no report {name!r}.")
     number = filing.number
     pdf = ui.download_link(
         "Download PDF", ui.address("download", "reports", number, "pdf"), "primary"
     )
     bundle = ui.download_link("Bundle (.zip)", ui.address("download", "reports", number, "zip"))
     kind = "paper" if is_paper_id(filing.claim) else "claim"
-    claim = ui.link_button(f"Open the {kind}", page_of(filing.claim))
+    claim = ui.link_button(f"Open the {kind}", ui.page_of(filing.claim))
     fingerprint = filed_fingerprint(site.workspace, number)
     by = f" by {filing.filer}" if filing.filer else ""
     later, earlier = filing.superseded_by, filing.supersedes
@@ -142,6 +138,3 @@ def _report(site: Site, filing: Filing) -> Content:
             title="For someone who wants to check it",
         ),
     ]
-
-
-PAGE = Page("reports", "Reports", layout, register)

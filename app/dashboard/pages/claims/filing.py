@@ -1,12 +1,11 @@
 """The reports of a claim or paper: downloading one as it stands, and filing one for good."""
 
-from dash import Dash, State, dcc, html, set_props
+from dash import html, set_props
 
 from bestofk.app.dashboard import components as ui
-from bestofk.app.dashboard.addresses import page_of
+from bestofk.app.dashboard.callbacks import Kept
 from bestofk.app.dashboard.downloads import report_links
-from bestofk.app.dashboard.forms import Form, field_row, go_to
-from bestofk.app.dashboard.pages.claims.subject import CLAIM
+from bestofk.app.dashboard.forms import Form, field_row
 from bestofk.app.dashboard.pages.reports import filings_table
 from bestofk.app.dashboard.site import Content, Site
 from bestofk.app.reports import Audited
@@ -16,12 +15,12 @@ from bestofk.data.filings import Filing
 
 TITLE = "Report and file"
 FORM, AFRESH = Form("claims-file"), Form("claims-afresh")
-SHOWN = "claims-shown"
+CLAIM, SHOWN = Kept("claims-subject"), Kept("claims-shown")
 
 
-def shown(audited: Audited) -> Content:
-    """Put this in a page, so that File knows which audit the reader saw."""
-    return dcc.Store(id=SHOWN, data=audit_stamp(audited))
+def subject(claim_id: str, audited: Audited) -> list[Content]:
+    """Put this in a page, so that its callbacks know its claim and which audit the reader saw."""
+    return [CLAIM.holding(claim_id), SHOWN.holding(audit_stamp(audited))]
 
 
 def older_method(site: Site, notice: str) -> Content:
@@ -35,8 +34,7 @@ def older_method(site: Site, notice: str) -> Content:
 def actions(site: Site, claim_id: str) -> list[Content]:
     """The buttons for a page's header."""
     pdf = ui.download_link("Download PDF", ui.address("download", "claims", claim_id, "pdf"))
-    file = html.A("File a report", href=f"#{ui.anchor(TITLE)}", className="button primary")
-    return [pdf] if site.read_only else [pdf, file]
+    return [pdf] if site.read_only else [pdf, ui.jump_button("File a report", TITLE, "primary")]
 
 
 def parts(site: Site, claim_id: str) -> list[Content]:
@@ -53,37 +51,27 @@ def parts(site: Site, claim_id: str) -> list[Content]:
     ]
 
 
-def register(app: Dash, site: Site) -> None:
-    @app.callback(
-        output=go_to(),
-        inputs={
-            "clicks": FORM.submitted,
-            "typed": FORM.values("note", "filer", "supersedes"),
-            "claim_id": CLAIM,
-            "stamp": State(SHOWN, "data"),
-        },
-        running=FORM.busy,
-        prevent_initial_call=True,
-    )
-    @FORM.guard(site, writes=True)
-    def file(clicks: int, typed: dict[str, str], claim_id: str, stamp: str) -> str:
-        site.progress("Writing the report", 0, None)
-        earlier = int(typed["supersedes"]) if typed["supersedes"] else None
-        note, filer = typed["note"].strip(), typed["filer"].strip()
-        try:
-            filing = file_claim(site.workspace, claim_id, note, filer, earlier, stamp or "")
-        except InputError as error:
-            if error.field == "afresh":
-                set_props(AFRESH.id("notice"), {"hidden": False})
-            raise
-        return ui.address("reports", filing.number)
+@FORM.on_submit(
+    typed=FORM.values("note", "filer", "supersedes"), claim_id=CLAIM.value, stamp=SHOWN.value
+)
+def file(site: Site, typed: dict[str, str], claim_id: str, stamp: str) -> str:
+    site.progress("Writing the report", 0, None)
+    earlier = int(typed["supersedes"]) if typed["supersedes"] else None
+    note, filer = typed["note"].strip(), typed["filer"].strip()
+    try:
+        filing = file_claim(site.workspace, claim_id, note, filer, earlier, stamp or "")
+    except InputError as error:
+        if error.field == "afresh":
+            set_props(AFRESH.id("notice"), {"hidden": False})
+        raise
+    return ui.address("reports", filing.number)
 
-    @app.callback(go_to(), AFRESH.submitted, CLAIM, running=AFRESH.busy, prevent_initial_call=True)
-    @AFRESH.guard(site, writes=True)
-    def afresh(clicks: int, claim_id: str) -> str:
-        site.progress("Auditing", 0, None)
-        audit_afresh(site.workspace, claim_id)
-        return page_of(claim_id)
+
+@AFRESH.on_submit(claim_id=CLAIM.value)
+def afresh(site: Site, claim_id: str) -> str:
+    site.progress("Auditing", 0, None)
+    audit_afresh(site.workspace, claim_id)
+    return ui.page_of(claim_id)
 
 
 def _form(filed: list[Filing]) -> Content:

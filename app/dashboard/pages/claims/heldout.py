@@ -3,13 +3,14 @@
 from dataclasses import asdict
 from typing import Any
 
-from dash import Dash, html
+from dash import html
 
 from bestofk.app.dashboard import components as ui
 from bestofk.app.dashboard import reading_options, uploads
-from bestofk.app.dashboard.forms import Form, field_row, go_to
-from bestofk.app.dashboard.pages.claims.subject import CLAIM
+from bestofk.app.dashboard.forms import Form, field_row, typed_text
+from bestofk.app.dashboard.pages.claims.filing import CLAIM
 from bestofk.app.dashboard.site import Content, Site
+from bestofk.app.remedies import controls_of
 from bestofk.app.workflows.heldout import attach_heldout, detach, narrowed
 from bestofk.app.workflows.typed import read_count, read_list
 from bestofk.audits.result import Audit
@@ -26,8 +27,9 @@ _TYPED = (*_LABELS, *reading_options.OPTIONS)
 FORM = Form(
     "claims-heldout",
     (*uploads.SOURCE_FIELDS, *_TYPED),
-    reading_options.FLAGS | {f"--{field}": label for field, label in _LABELS.items()},
+    reading_options.FLAGS | controls_of(_LABELS),
 )
+uploads.offer_file_again(FORM)
 DETACH = Form("claims-detach")
 _EXAMPLE = "Model    New test set\nOurs     71.4\nBaseline 70.9"
 
@@ -37,40 +39,21 @@ def parts(site: Site, claim: Claim, audit: Audit) -> list[Content]:
     return [said] if site.read_only else [said, _attach(), _detach(claim)]
 
 
-def register(app: Dash, site: Site) -> None:
-    uploads.register_source_fields(app, FORM)
+@FORM.on(source=uploads.source_arguments(FORM), typed=FORM.values(*_TYPED), claim_id=CLAIM.value)
+def attach(site: Site, source: dict[str, Any], typed: dict[str, Any], claim_id: str) -> str:
+    n, options = read_count(typed["n"], "n"), reading_options.read_options(typed)
+    given = uploads.given_table(site, source)
+    results = narrowed(given.read(options), read_list(typed["task"]), _pairs(typed["match"]))
+    label = typed_text(typed["label"]) or given.origin
+    table = Table(source=given.origin, role="heldout", label=label, n=n, **asdict(options))
+    attach_heldout(site.workspace, claim_id, results, table, add=True)
+    return ui.page_of(claim_id)
 
-    @app.callback(
-        output=go_to(),
-        inputs={
-            "source": uploads.source_arguments(FORM),
-            "typed": FORM.values(*_TYPED),
-            "claim_id": CLAIM,
-        },
-        prevent_initial_call=True,
-    )
-    @FORM.guard(site, writes=True)
-    def attach(source: dict[str, Any], typed: dict[str, Any], claim_id: str) -> str:
-        n, options = read_count(typed["n"], "n"), reading_options.read_options(typed)
-        given = uploads.given_table(site, source)
-        results = narrowed(given.read(options), read_list(typed["task"]), _pairs(typed["match"]))
-        label = (typed["label"] or "").strip() or given.origin
-        table = Table(source=given.origin, role="heldout", label=label, n=n, **asdict(options))
-        attach_heldout(site.workspace, claim_id, results, table, add=True)
-        return ui.address("claims", claim_id)
 
-    @app.callback(
-        go_to(),
-        DETACH.submitted,
-        DETACH.value("label"),
-        CLAIM,
-        running=DETACH.busy,
-        prevent_initial_call=True,
-    )
-    @DETACH.guard(site, writes=True)
-    def remove(clicks: int, label: str, claim_id: str) -> str:
-        detach(site.workspace, claim_id, label)
-        return ui.address("claims", claim_id)
+@DETACH.on_submit(label=DETACH.value("label"), claim_id=CLAIM.value)
+def remove(site: Site, label: str, claim_id: str) -> str:
+    detach(site.workspace, claim_id, label)
+    return ui.page_of(claim_id)
 
 
 def _pairs(text: str | None) -> dict[str, str]:

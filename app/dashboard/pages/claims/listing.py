@@ -3,52 +3,50 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from dash import Dash, Input, Output, State, ctx, dcc, html
+from dash import Output, ctx, dcc, html
 
 from bestofk.app.dashboard import components as ui
-from bestofk.app.dashboard import paper_drop
-from bestofk.app.dashboard.addresses import page_of
-from bestofk.app.dashboard.forms import Form, in_browser
+from bestofk.app.dashboard.callbacks import Kept, in_browser
+from bestofk.app.dashboard.forms import Form
+from bestofk.app.dashboard.pages.papers import giving
 from bestofk.app.dashboard.site import Content, Site
-from bestofk.app.dashboard.tallies import tally_bar
-from bestofk.app.dashboard.verdicts import budget_bars
+from bestofk.app.dashboard.verdicts import budget_bars, tally_bar
 from bestofk.app.remedies import reword
-from bestofk.app.views.claim_tables import HELDOUT_LABELS
-from bestofk.app.views.tallies import paper_label, tally_text
+from bestofk.app.views.badges import Badge, audit_badge
+from bestofk.app.views.claim_tables import HELDOUT_LABELS, heldout_label
+from bestofk.app.views.tallies import paper_badge, tally_text
 from bestofk.app.workflows.atlas import bundled_atlas, unfetched_claims
 from bestofk.app.workflows.claim_list import ORDERS, PaperEntry, list_entries, read_query
 from bestofk.app.workflows.claims import ClaimEntry
 from bestofk.app.workflows.typed import read_count
 from bestofk.audits.atlas.result import AtlasClaim
-from bestofk.audits.formatting import EVIDENCE_LABELS, VERDICT_LABELS, count_text, verdict_label
-from bestofk.audits.papers.audited import paper_verdict
-from bestofk.audits.result import METHOD_VERSION, Audit, Verdict
+from bestofk.audits.formatting import EVIDENCE_LABELS, VERDICT_LABELS, count_text
+from bestofk.audits.result import METHOD_VERSION, Audit
 
 PAGE_SIZE = 15
-FIRST_CASE = "genesys-350m"
 # How many of the atlas's claims the first page shows.
 ATLAS_ROWS = 12
 EXAMPLES = "Teaching and synthetic examples"
 
-FORM = Form("claims-list")
+FORM, START = Form("claims-list"), Kept("claims-list-start")
 _ASKED = ("search", "verdict", "evidence", "heldout", "order")
 _COLUMNS = ("Claim", "Verdict", "Margin against selection budget", "Evidence")
 
 
-def layout(site: Site, query: Mapping[str, str]) -> Content:
+def layout(site: Site) -> Content:
     new = None if site.read_only else ui.link_button("New audit", "/new", "primary")
     lead = (
         "A reported score is usually the best of many tries. Each claim stands here beside its "
         "selection budget: the lead that those tries could have bought by luck."
     )
-    asked = {name: query[name] for name in _ASKED if name in query}
-    rows, start, total = _page(site, asked, read_count(query.get("from"), "from") or 0)
+    asked = {name: site.query[name] for name in _ASKED if name in site.query}
+    rows, start, total = _page(site, asked, read_count(site.query.get("from"), "from") or 0)
     return [
         ui.page_header("Claims", lead, new),
-        None if site.read_only else paper_drop.card(),
+        None if site.read_only else giving.card(),
         _toolbar(asked),
         FORM.errors(),
-        dcc.Store(id=FORM.id("start"), data=start),
+        START.holding(start),
         html.Div(rows, id=FORM.id("rows")),
         html.Div(
             [
@@ -62,37 +60,34 @@ def layout(site: Site, query: Mapping[str, str]) -> Content:
     ]
 
 
-def register(app: Dash, site: Site) -> None:
-    # The page's address follows the filters, so that Back and Reload come to the same list.
-    in_browser(
-        app,
-        f"(...values) => window.keepInAddress({['from', *_ASKED]}, values)",
-        Input(FORM.id("start"), "data"),
-        *map(FORM.changed, _ASKED),
-    )
+# The page's address follows the filters, so that Back and Reload come to the same list.
+in_browser(
+    f"(...values) => window.keepInAddress({['from', *_ASKED]}, values)",
+    START.changed,
+    *map(FORM.changed, _ASKED),
+)
 
-    @app.callback(
-        output=[
-            Output(FORM.id("rows"), "children"),
-            Output(FORM.id("start"), "data"),
-            Output(FORM.id("count"), "children"),
-            Output(FORM.id("previous"), "disabled"),
-            Output(FORM.id("next"), "disabled"),
-            Output(FORM.id("export"), "children"),
-        ],
-        inputs={
-            "asked": {field: FORM.changed(field) for field in _ASKED},
-            "turns": [Input(FORM.id(one), "n_clicks") for one in ("previous", "next")],
-            "start": State(FORM.id("start"), "data"),
-        },
-        prevent_initial_call=True,
-    )
-    @FORM.guard(site, writes=False)
-    def show(asked: dict[str, str | None], turns: list[int], start: int) -> list[object]:
-        moved = {FORM.id("previous"): start - PAGE_SIZE, FORM.id("next"): start + PAGE_SIZE}
-        rows, start, total = _page(site, asked, max(moved.get(ctx.triggered_id, 0), 0))
-        at_end = start + PAGE_SIZE >= total
-        return [rows, start, _count(start, total), start == 0, at_end, _export(asked)]
+
+@FORM.on(
+    FORM.clicked("previous"),
+    FORM.clicked("next"),
+    output=[
+        Output(FORM.id("rows"), "children"),
+        Output(START.id, "data"),
+        Output(FORM.id("count"), "children"),
+        Output(FORM.id("previous"), "disabled"),
+        Output(FORM.id("next"), "disabled"),
+        Output(FORM.id("export"), "children"),
+    ],
+    writes=False,
+    asked={field: FORM.changed(field) for field in _ASKED},
+    start=START.value,
+)
+def show(site: Site, asked: dict[str, str | None], start: int) -> list[object]:
+    moved = {FORM.id("previous"): start - PAGE_SIZE, FORM.id("next"): start + PAGE_SIZE}
+    rows, start, total = _page(site, asked, max(moved.get(ctx.triggered_id, 0), 0))
+    at_end = start + PAGE_SIZE >= total
+    return [rows, start, _count(start, total), start == 0, at_end, _export(asked)]
 
 
 def _toolbar(asked: Mapping[str, str]) -> Content:
@@ -104,20 +99,12 @@ def _toolbar(asked: Mapping[str, str]) -> Content:
         placeholder="Title, winner, quote or citation",
         autoComplete="off",
     )
-    statuses: dict[str, str] = {status or "none": label for status, label in HELDOUT_LABELS.items()}
+    statuses = {status or "none": label for status, label in HELDOUT_LABELS.items()}
     orders = {name: order.label for name, order in ORDERS.items()}
     controls = [
         FORM.field("search", "Search", search),
-        FORM.select(
-            "verdict", "Verdict", dict(VERDICT_LABELS.items()), asked.get("verdict"), empty="Any"
-        ),
-        FORM.select(
-            "evidence",
-            "Evidence",
-            dict(EVIDENCE_LABELS.items()),
-            asked.get("evidence"),
-            empty="Any",
-        ),
+        FORM.select("verdict", "Verdict", VERDICT_LABELS, asked.get("verdict"), empty="Any"),
+        FORM.select("evidence", "Evidence", EVIDENCE_LABELS, asked.get("evidence"), empty="Any"),
         FORM.select("heldout", "Held out", statuses, asked.get("heldout"), empty="Any"),
         FORM.select("order", "Sort", orders, asked.get("order", "newest")),
     ]
@@ -150,7 +137,7 @@ def _page(site: Site, asked: Mapping[str, str | None], start: int) -> tuple[Cont
     examples = []
     if asked.get("order") in (None, "newest"):
         # The bundled cases are all of one age, whenever each happened to be loaded.
-        examples = [one for one in entries if _is_bundled(one) and not _is_first(one)]
+        examples = [one for one in entries if _is_example(one)]
         entries = sorted((one for one in entries if one not in examples), key=_is_bundled)
     rows = [*(_entry(site, one) for one in entries), *map(_public, public[:ATLAS_ROWS])]
     more = dcc.Link("The atlas has every public claim, and what they show together.", href="/atlas")
@@ -164,8 +151,9 @@ def _is_bundled(entry: ClaimEntry | PaperEntry) -> bool:
     return isinstance(entry, ClaimEntry) and entry.bundled
 
 
-def _is_first(entry: ClaimEntry | PaperEntry) -> bool:
-    return isinstance(entry, ClaimEntry) and entry.claim.id == FIRST_CASE
+def _is_example(entry: ClaimEntry | PaperEntry) -> bool:
+    """A bundled case that names its authors' own rows is a paper's real claim, and no example."""
+    return isinstance(entry, ClaimEntry) and entry.bundled and not entry.claim.ours
 
 
 def _rows(rows: list[Content]) -> Content:
@@ -180,7 +168,7 @@ def _entry(site: Site, entry: ClaimEntry | PaperEntry) -> Content:
 def _public(claim: AtlasClaim) -> Content:
     audit = claim.audit
     cells = [
-        _verdict(audit.verdict, verdict_label(audit), bundled_atlas().method),
+        _verdict(audit_badge(audit), bundled_atlas().method),
         budget_bars(audit),
         [EVIDENCE_LABELS[audit.evidence], ui.note("From the atlas")],
     ]
@@ -192,10 +180,12 @@ def _claim(site: Site, entry: ClaimEntry) -> Content:
     if audit is None:
         cells = [ui.tag("Not audited"), html.P(reword(entry.problem or ""), className="note"), None]
     else:
-        held = HELDOUT_LABELS[audit.heldout.status if audit.heldout else None]
-        evidence = [EVIDENCE_LABELS[audit.evidence], ui.note(f"Held out: {held.lower()}")]
+        evidence = [
+            EVIDENCE_LABELS[audit.evidence],
+            ui.note(f"Held out: {heldout_label(audit).lower()}"),
+        ]
         cells = [
-            _verdict(audit.verdict, verdict_label(audit), audit.method),
+            _verdict(audit_badge(audit), audit.method),
             budget_bars(audit),
             evidence,
         ]
@@ -208,7 +198,7 @@ def _paper(site: Site, entry: PaperEntry) -> Content:
     audit = entry.audit
     tables = count_text(len({one.number or one.key for one in audit.tables}), "table")
     cells = [
-        _verdict(paper_verdict(audit), paper_label(audit), audit.method),
+        _verdict(paper_badge(audit), audit.method),
         [tally_bar(audit.tally), ui.note(tally_text(audit.tally))],
         ["Whole paper", ui.note(tables)],
     ]
@@ -216,9 +206,9 @@ def _paper(site: Site, entry: PaperEntry) -> Content:
     return _row(entry.id, audit.title, ", ".join(audit.ours[:4]), cells, actions)
 
 
-def _verdict(verdict: Verdict, label: str, method: int) -> Content:
+def _verdict(badge: Badge, method: int) -> Content:
     age = ui.note("Older method") if method < METHOD_VERSION else None
-    return [ui.verdict_badge(verdict, label), age]
+    return [ui.badge(badge), age]
 
 
 def _row(
@@ -229,10 +219,10 @@ def _row(
     actions: Mapping[str, str],
     page: str = "",
 ) -> Content:
-    link = dcc.Link(title, href=page or page_of(entry_id), className="title")
+    link = dcc.Link(title, href=page or ui.page_of(entry_id), className="title")
     name = [link, facts and ui.note(facts)]
     links = [
-        dcc.Link(label, href=page_of(entry_id, below), title=f"{label} {title}")
+        dcc.Link(label, href=ui.page_of(entry_id, below), title=f"{label} {title}")
         for label, below in actions.items()
     ]
     parts = [html.Div(cell) for cell in (name, *cells)]

@@ -2,15 +2,16 @@
 
 from typing import Any
 
-from dash import Dash, Input, Output, State, dcc, html
+from dash import Output, State, dcc, html
 
 from bestofk.app.dashboard import components as ui
+from bestofk.app.dashboard.callbacks import Kept, in_browser, on_server
 from bestofk.app.dashboard.editor import design
-from bestofk.app.dashboard.forms import Form, field_row, in_browser
+from bestofk.app.dashboard.forms import Form, field_row
 from bestofk.app.dashboard.plots import plot
 from bestofk.app.dashboard.site import Content, Site
 from bestofk.app.dashboard.verdicts import budget_bars, headline
-from bestofk.app.remedies import reworded
+from bestofk.app.remedies import controls_of, reworded
 from bestofk.app.views import claim_charts
 from bestofk.app.workflows import claims
 from bestofk.app.workflows.drafting.answers import answers_of, changes_of
@@ -22,8 +23,8 @@ from bestofk.data.errors import InputError
 _LABELS = {"k": "Candidates tried (k)", "n": "Items in each task (n)", "correlation": "Correlation"}
 _TICKS = ("adaptive", "paired", "proportion")
 _FIELDS = (*_LABELS, *design.FIELDS)
-_FLAGS = {f"--{field}": label for field, label in _LABELS.items()} | design.FLAGS
-FORM = Form("claims-if", (*_LABELS, "runs", "within"), _FLAGS)
+FORM = Form("claims-if", (*_LABELS, "runs", "within"), controls_of(_LABELS) | design.FLAGS)
+CLAIM, OWN = Kept(FORM.id("claim")), Kept(FORM.id("own"))
 _STALE = "There is no result for these figures yet."
 
 
@@ -35,55 +36,53 @@ def parts(audit: Audit) -> list[Content]:
         "Try other figures, to see how much the verdict depends on them. The stored claim stays as "
         "it is. On each slider ▲ is the claim's own figure and ◆ the break-even point."
     )
-    shown = dcc.Store(id=FORM.id("claim"), data=audit.claim)
-    return [ui.section_lead(lead), ui.card(shown, html.Div(id=FORM.id("controls")))]
+    return [
+        ui.section_lead(lead),
+        ui.card(CLAIM.holding(audit.claim), html.Div(id=FORM.id("controls"))),
+    ]
 
 
-def register(app: Dash, site: Site) -> None:
-    design.register(app, FORM)
-    FORM.watch_outcome(app, _FIELDS)
-    reset, own = Input(FORM.id("reset"), "n_clicks"), State(FORM.id("own"), "data")
-    for field in _LABELS:
-        in_browser(
-            app,
-            "window.bestofk.linkSlider",
-            Output(FORM.id(field), "value"),
-            Output(FORM.id(f"{field}-slider"), "value"),
-            FORM.changed(field),
-            FORM.changed(f"{field}-slider"),
-            reset,
-            State(FORM.id(f"{field}-steps"), "data"),
-        )
-    restored = (Output(FORM.id(field), "value") for field in design.FIELDS)
-    script = f"(clicks, own) => {list(design.FIELDS)}.map((field) => own[field])"
-    in_browser(app, script, *restored, reset, own)
-
-    @app.callback(Output(FORM.id("controls"), "children"), Input(FORM.id("claim"), "data"))
-    def lay_out(claim_id: str) -> Content:
-        return _controls(site, claim_id)
-
-    @app.callback(
-        output=FORM.answer,
-        inputs={"typed": {field: FORM.changed(field) for field in _FIELDS}, "own": own},
-        prevent_initial_call=True,
+design.follow_claim(FORM)
+FORM.watch_outcome(_FIELDS)
+for _field in _LABELS:
+    in_browser(
+        "window.bestofk.linkSlider",
+        Output(FORM.id(_field), "value"),
+        Output(FORM.id(f"{_field}-slider"), "value"),
+        FORM.changed(_field),
+        FORM.changed(f"{_field}-slider"),
+        FORM.clicked("reset"),
+        State(FORM.id(f"{_field}-steps"), "data"),
     )
-    @FORM.guard(site, writes=False)
-    def show(typed: dict[str, Any], own: dict[str, Any]) -> list[Any]:
-        if claims.get_entry(site.workspace, own["id"]).version != own["version"]:
-            raise InputError("The claim was changed after this page was opened. Reload the page.")
-        # A figure left alone stays the claim's own, unrounded.
-        changed = {
-            field: one for field, one in typed.items() if (one or None) != (own[field] or None)
-        }
-        changes = changes_of(changed)
-        if n := read_count(changed.get("n"), "n"):
-            changes["noise.n"] = n
-        if changes.get("search.k", 1) is None:
-            del changes["search.k"]
-        return [_outcome(what_if(claims.load_case(site.workspace, own["id"]), changes)), typed]
+in_browser(
+    f"(clicks, own) => {list(design.FIELDS)}.map((field) => own[field])",
+    *(Output(FORM.id(field), "value") for field in design.FIELDS),
+    FORM.clicked("reset"),
+    OWN.value,
+)
 
 
-def _controls(site: Site, claim_id: str) -> list[Content]:
+@FORM.on(
+    output=FORM.answer,
+    writes=False,
+    typed={field: FORM.changed(field) for field in _FIELDS},
+    own=OWN.value,
+)
+def show(site: Site, typed: dict[str, Any], own: dict[str, Any]) -> list[Any]:
+    if claims.get_entry(site.workspace, own["id"]).version != own["version"]:
+        raise InputError("The claim was changed after this page was opened. Reload the page.")
+    # A figure left alone stays the claim's own, unrounded.
+    changed = {field: one for field, one in typed.items() if (one or None) != (own[field] or None)}
+    changes = changes_of(changed)
+    if n := read_count(changed.get("n"), "n"):
+        changes["noise.n"] = n
+    if changes.get("search.k", 1) is None:
+        del changes["search.k"]
+    return [_outcome(what_if(claims.load_case(site.workspace, own["id"]), changes)), typed]
+
+
+@on_server(Output(FORM.id("controls"), "children"), on_load=True, claim_id=CLAIM.changed)
+def controls(site: Site, claim_id: str) -> list[Content]:
     entry, case = (
         claims.get_entry(site.workspace, claim_id),
         claims.load_case(site.workspace, claim_id),
@@ -97,7 +96,7 @@ def _controls(site: Site, claim_id: str) -> list[Content]:
         **{field: ["yes"] * answers[field] for field in _TICKS},
     }
     return [
-        dcc.Store(id=FORM.id("own"), data=own | {"id": claim_id, "version": entry.version}),
+        OWN.holding(own | {"id": claim_id, "version": entry.version}),
         field_row(*(_control(field, dial) for field, dial in figures.items())),
         ui.disclosure(
             "Another design, or another claim",

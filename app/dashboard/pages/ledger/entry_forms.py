@@ -1,12 +1,13 @@
 """The forms that add one entry to a ledger."""
 
+from functools import partial
 from typing import Any, get_args
 
-from dash import Dash, html, set_props
+from dash import html, set_props
 
 from bestofk.app.dashboard import components as ui
-from bestofk.app.dashboard.forms import Form, field_row, go_to
-from bestofk.app.dashboard.pages.ledger.subject import LEDGER
+from bestofk.app.dashboard.forms import Form, field_row, typed_text
+from bestofk.app.dashboard.pages.ledger.overview import LEDGER
 from bestofk.app.dashboard.site import Content, Site
 from bestofk.app.workflows.ledger.recording import DoubtError, record
 from bestofk.app.workflows.typed import read_count, read_list, read_number
@@ -25,6 +26,14 @@ CORRECTION = Form(
     ("entry", "candidate", "score", "note"),
     {"--candidate": "Right candidate", "--score": "Right score"},
 )
+_BY_KIND = {
+    "declare": DECLARE,
+    "rule": RULE,
+    "look": LOOK,
+    "decision": DECISION,
+    "final": FINAL,
+    "correction": CORRECTION,
+}
 
 _DIRECTIONS = {"named": "As the metric's name says", "higher": "Higher", "lower": "Lower"}
 _SPENDS = "The change that this prompted. It spends an audit set."
@@ -97,7 +106,7 @@ def _folded(form: Form, title: str, *fields: Content, is_open: bool = False) -> 
 
 
 def _event_values(kind: str, typed: dict[str, Any]) -> dict[str, Any]:
-    values: dict[str, Any] = {name: (text or "").strip() or None for name, text in typed.items()}
+    values: dict[str, Any] = {name: typed_text(text) or None for name, text in typed.items()}
     for name, read in (("n", read_count), ("entry", read_count), ("score", read_number)):
         if name in values:
             values[name] = read(values[name], name)
@@ -107,28 +116,17 @@ def _event_values(kind: str, typed: dict[str, Any]) -> dict[str, Any]:
     return {"kind": kind, **values}
 
 
-def register(app: Dash, site: Site) -> None:
-    for form in (DECLARE, RULE, LOOK, DECISION, FINAL, CORRECTION):
-        _register(app, site, form)
+def _add(site: Site, kind: str, name: str, typed: dict[str, Any]) -> str:
+    sure = bool(typed.pop("sure"))
+    try:
+        record(site.workspace, name, _event_values(kind, typed), sure=sure)
+    except DoubtError:
+        set_props(_BY_KIND[kind].id("doubt"), {"hidden": False})
+        raise
+    return ui.address("ledger", name)
 
 
-def _register(app: Dash, site: Site, form: Form) -> None:
-    @app.callback(
-        output=go_to(),
-        inputs={
-            "clicks": form.submitted,
-            "name": LEDGER,
-            "typed": form.values(*form.fields, "sure"),
-        },
-        running=form.busy,
-        prevent_initial_call=True,
+for _kind, _form in _BY_KIND.items():
+    _form.on_submit(name=LEDGER.value, typed=_form.values(*_form.fields, "sure"))(
+        partial(_add, kind=_kind)
     )
-    @form.guard(site, writes=True)
-    def add(clicks: int, name: str, typed: dict[str, Any]) -> str:
-        sure, kind = bool(typed.pop("sure")), form.name.removeprefix("ledger-")
-        try:
-            record(site.workspace, name, _event_values(kind, typed), sure=sure)
-        except DoubtError:
-            set_props(form.id("doubt"), {"hidden": False})
-            raise
-        return ui.address("ledger", name)

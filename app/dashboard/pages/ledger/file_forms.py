@@ -3,16 +3,16 @@
 from functools import partial
 from typing import Any
 
-from dash import Dash, Input, Output, State, html
+from dash import Input, Output, html
 
 from bestofk.app.dashboard import components as ui
 from bestofk.app.dashboard import reading_options
-from bestofk.app.dashboard.forms import Form, field_row
+from bestofk.app.dashboard.callbacks import Decorator, in_browser
+from bestofk.app.dashboard.forms import Form, field_row, typed_text
 from bestofk.app.dashboard.pages.ledger import overview
 from bestofk.app.dashboard.pages.ledger.entry_forms import set_field
-from bestofk.app.dashboard.pages.ledger.subject import LEDGER
 from bestofk.app.dashboard.site import Content, Site
-from bestofk.app.dashboard.uploads import drop_zone, uploaded
+from bestofk.app.dashboard.uploads import chosen_files, drop_zone, uploaded
 from bestofk.app.workflows.ledger.importing import import_looks
 from bestofk.app.workflows.ledger.splitting import check_sets, gather_sets
 from bestofk.app.workflows.typed import read_list
@@ -76,64 +76,44 @@ def _file_field(form: Form, label: str, what: str) -> list[Content]:
     return [drop_zone(form, label, what), html.P(id=form.id("chosen"), className="note")]
 
 
-def _inputs(form: Form) -> dict[str, Any]:
-    return {
-        "clicks": form.submitted,
-        "name": LEDGER,
-        "files": [State(form.id("file"), "filename"), State(form.id("file"), "contents")],
-        "typed": form.values(*form.fields[1:]),
-    }
-
-
-def _chosen(names: list[str] | None) -> str:
-    return f"Chosen: {', '.join(names)}" if names else ""
-
-
-def register(app: Dash, site: Site) -> None:
-    for form in (IMPORT, SPLIT):
-        app.callback(
-            Output(form.id("chosen"), "children"),
-            Input(form.id("file"), "filename"),
-            prevent_initial_call=True,
-        )(_chosen)
-
-    @app.callback(
-        output=Output(IMPORT.id("result"), "children"),
-        inputs=_inputs(IMPORT),
-        running=IMPORT.busy,
-        prevent_initial_call=True,
+def _on_submit(form: Form) -> Decorator:
+    """The form names its files once they are chosen, and shows its result below itself."""
+    in_browser(
+        "names => names ? `Chosen: ${names.join(', ')}` : ''",
+        Output(form.id("chosen"), "children"),
+        Input(form.id("file"), "filename"),
     )
-    @IMPORT.guard(site, writes=True)
-    def import_log(clicks: int, name: str, files: list[Any], typed: dict[str, Any]) -> Content:
-        if not typed["set"]:
-            raise InputError("Choose the set that the log scored on.", field="set")
-        options, read = (
-            reading_options.read_options(typed),
-            partial(read_documents, uploaded(*files)),
-        )
-        prefix, tasks = typed["prefix"] or "", read_list(typed["task"])
-        imported = import_looks(site.workspace, name, typed["set"], read, options, prefix, tasks)
-        overview.refresh(site, name)
-        return [
-            ui.notice(imported.sentence.replace("Imported", "Added", 1), "good"),
-            *(ui.notice(IMPORT.without_flags(one), "warning") for one in imported.warnings),
-        ]
-
-    @app.callback(
-        output=Output(SPLIT.id("result"), "children"),
-        inputs=_inputs(SPLIT),
-        running=SPLIT.busy,
-        prevent_initial_call=True,
+    return form.on_submit(
+        output=Output(form.id("result"), "children"),
+        name=overview.LEDGER.value,
+        files=chosen_files(form),
+        typed=form.values(*form.fields[1:]),
     )
-    @SPLIT.guard(site, writes=True)
-    def check(clicks: int, name: str, files: list[Any], typed: dict[str, Any]) -> Content:
-        by, time = ((typed[field] or "").strip() or None for field in ("by", "time"))
-        sets = gather_sets([("", document) for document in uploaded(*files)], by)
-        columns = Columns((), read_list(typed["ignore"]), read_list(typed["group"]), time)
-        report = check_sets(site.workspace, name, sets, columns)
-        overview.refresh(site, name)
-        return [
-            ui.notice(report.sentence, "good" if report.clean else "serious"),
-            html.Ul([html.Li(crossing.text) for crossing in report.crossings]),
-            *(ui.note(SPLIT.without_flags(note)) for note in report.notes),
-        ]
+
+
+@_on_submit(IMPORT)
+def import_log(site: Site, name: str, files: list[Any], typed: dict[str, Any]) -> Content:
+    if not typed["set"]:
+        raise InputError("Choose the set that the log scored on.", field="set")
+    options, read = reading_options.read_options(typed), partial(read_documents, uploaded(*files))
+    prefix, tasks = typed["prefix"] or "", read_list(typed["task"])
+    imported = import_looks(site.workspace, name, typed["set"], read, options, prefix, tasks)
+    overview.refresh(site, name)
+    return [
+        ui.notice(imported.sentence, "good"),
+        *(ui.notice(IMPORT.without_flags(one), "warning") for one in imported.warnings),
+    ]
+
+
+@_on_submit(SPLIT)
+def check_split(site: Site, name: str, files: list[Any], typed: dict[str, Any]) -> Content:
+    by, time = (typed_text(typed[field]) or None for field in ("by", "time"))
+    sets = gather_sets([("", document) for document in uploaded(*files)], by)
+    columns = Columns((), read_list(typed["ignore"]), read_list(typed["group"]), time)
+    report = check_sets(site.workspace, name, sets, columns)
+    overview.refresh(site, name)
+    return [
+        ui.notice(report.sentence, "good" if report.clean else "serious"),
+        ui.bullets(crossing.text for crossing in report.crossings),
+        *(ui.note(SPLIT.without_flags(note)) for note in report.notes),
+    ]

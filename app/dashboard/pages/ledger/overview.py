@@ -1,12 +1,13 @@
 """Where a ledger stands, its entries, and what is made from it."""
 
-from dash import Dash, html, set_props
+from dash import html, set_props
 
 from bestofk.app.dashboard import components as ui
-from bestofk.app.dashboard.forms import Form, go_to
-from bestofk.app.dashboard.pages.ledger.subject import LEDGER
+from bestofk.app.dashboard.callbacks import Kept
+from bestofk.app.dashboard.forms import Form
 from bestofk.app.dashboard.site import Content, Site
 from bestofk.app.remedies import reword
+from bestofk.app.views.outline import Figure
 from bestofk.app.workflows.ledger.claiming import open_as_claim
 from bestofk.app.workflows.ledger.entries import open_ledger
 from bestofk.audits.ledger.review import SET_HEADER, Review, SetStatus, review_ledger
@@ -14,7 +15,7 @@ from bestofk.audits.ledger.statement import write_statement
 from bestofk.audits.ledger.steps import Step, walk
 from bestofk.data.ledger import Ledger
 
-CLAIM = Form("ledger-claim")
+CLAIM, LEDGER = Form("ledger-claim"), Kept("ledger-name")
 
 _SHOWN_ENTRIES = 100
 _ONE_LINE = 'from bestofk.app.ledger import look\n\nlook("validation", f"epoch-{epoch}", accuracy)'
@@ -54,10 +55,10 @@ def _standing(review: Review) -> Content:
     return ui.card(
         headline,
         ui.figures(
-            ("k", f"{review.k:,}", "tries on data that informed the choice"),
-            ("Rule", timing),
-            ("Entries", f"{review.chain.entries:,}"),
-            ("Chain", "intact" if review.chain.intact else "broken"),
+            Figure("k", f"{review.k:,}", "tries on data that informed the choice"),
+            Figure("Rule", timing),
+            Figure("Entries", f"{review.chain.entries:,}"),
+            Figure("Chain", "intact" if review.chain.intact else "broken"),
         ),
         ui.table(SET_HEADER, map(_set_row, review.sets), numeric=(3, 4, 5)),
         html.Div(list(findings), className="ledger-words"),
@@ -118,8 +119,6 @@ def _chain(review: Review) -> Content:
     )
 
 
-def register(app: Dash, site: Site) -> None:
-    @app.callback(go_to(), CLAIM.submitted, LEDGER, running=CLAIM.busy, prevent_initial_call=True)
-    @CLAIM.guard(site, writes=True)
-    def claim(clicks: int, name: str) -> str:
-        return ui.address("claims", open_as_claim(site.workspace, name).claim or "")
+@CLAIM.on_submit(name=LEDGER.value)
+def audit_as_claim(site: Site, name: str) -> str:
+    return ui.page_of(open_as_claim(site.workspace, name).claim or "")

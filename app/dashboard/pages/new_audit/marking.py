@@ -1,13 +1,10 @@
 """The second step of a new audit: checking the table as read, and saying what it claims."""
 
-from collections.abc import Mapping
 from typing import Any
 
-from dash import Dash, State, dcc
-
 from bestofk.app.dashboard import components as ui
+from bestofk.app.dashboard.callbacks import Kept
 from bestofk.app.dashboard.editor import form as editing
-from bestofk.app.dashboard.forms import go_to
 from bestofk.app.dashboard.pages.new_audit import drafts, reading
 from bestofk.app.dashboard.reading_options import OPTIONS, chosen, read_options
 from bestofk.app.dashboard.site import Content, Site
@@ -16,14 +13,14 @@ from bestofk.data.errors import InputError
 from bestofk.ingest.formats.registry import SeveralTablesError
 
 FORM = editing.table_form("new-claim")
-_DRAFT = "new-draft"
+DRAFT = Kept("new-draft")
 
 
-def layout(site: Site, key: str, query: Mapping[str, str]) -> Content:
+def layout(site: Site, key: str) -> Content:
     site.require_writable()
-    draft = drafts.find(key)
+    draft, query = drafts.find(key), site.query
     origin = draft.given.origin
-    kept = dcc.Store(id=_DRAFT, data={"key": key, "query": dict(query)})
+    kept = DRAFT.holding({"key": key, "query": dict(query)})
     back = ("New audit", "/new")
     if draft.tables and "table" in query:
         back = ("Choose another table", ui.address("new", key))
@@ -46,30 +43,15 @@ def layout(site: Site, key: str, query: Mapping[str, str]) -> Content:
     ]
 
 
-def register(app: Dash, site: Site) -> None:
-    editing.register(app, FORM)
+@reading.FORM.on_submit(writes=False, options=reading.FORM.values(*OPTIONS), draft=DRAFT.value)
+def read_again(site: Site, options: dict[str, str | None], draft: dict[str, Any]) -> str:
+    return ui.address("new", draft["key"], **chosen(options))
 
-    @app.callback(
-        output=go_to(),
-        inputs={
-            "clicks": reading.FORM.submitted,
-            "options": reading.FORM.values(*OPTIONS),
-            "draft": State(_DRAFT, "data"),
-        },
-        prevent_initial_call=True,
-    )
-    def read_again(clicks: int, options: dict[str, str | None], draft: dict[str, Any]) -> str:
-        return ui.address("new", draft["key"], **chosen(options))
 
-    @app.callback(
-        output=go_to(),
-        inputs={"sent": editing.form_arguments(FORM), "draft": State(_DRAFT, "data")},
-        running=FORM.busy,
-        prevent_initial_call=True,
+@FORM.on_submit(sent=editing.form_arguments(FORM), draft=DRAFT.value)
+def audit(site: Site, sent: dict[str, Any], draft: dict[str, Any]) -> str:
+    site.progress("Auditing", 0, None)
+    case = drafts.find(draft["key"]).case(read_options(draft["query"]))
+    return ui.page_of(
+        str(keep_new(site.workspace, editing.read_form(case, sent), draft["key"]).claim)
     )
-    @FORM.guard(site, writes=True)
-    def audit(sent: dict[str, Any], draft: dict[str, Any]) -> str:
-        site.progress("Auditing", 0, None)
-        case = drafts.find(draft["key"]).case(read_options(draft["query"]))
-        stored = keep_new(site.workspace, editing.read_form(case, sent), draft["key"])
-        return ui.address("claims", str(stored.claim))

@@ -3,12 +3,12 @@
 import uuid
 from typing import Any
 
-from dash import Dash, Input, State, html
+from dash import State, html
 
 from bestofk.app.dashboard import components as ui
 from bestofk.app.dashboard.editor import design
 from bestofk.app.dashboard.editor.form import FLAGS
-from bestofk.app.dashboard.forms import Form, field_row, go_to
+from bestofk.app.dashboard.forms import Form, field_row
 from bestofk.app.dashboard.site import Content, Site
 from bestofk.app.dashboard.verdicts import verdict_card
 from bestofk.app.remedies import reworded
@@ -39,12 +39,7 @@ def section() -> Content:
                     FORM.text("se", "Standard error", hint="Of one score, in place of n."),
                     FORM.text("run_sd", "Run-to-run SD", hint="Between training seeds."),
                     design.runs(FORM, {}),
-                    FORM.choice(
-                        "direction",
-                        "A better score is",
-                        {"higher": "Higher", "lower": "Lower"},
-                        "higher",
-                    ),
+                    design.direction(FORM, {}),
                 ),
             ),
             ui.disclosure(
@@ -59,35 +54,29 @@ def section() -> Content:
     )
 
 
-def register(app: Dash, site: Site) -> None:
-    design.register(app, FORM)
-    FORM.watch_outcome(app, _FIELDS)
+design.follow_claim(FORM)
+FORM.watch_outcome(_FIELDS)
 
-    @app.callback(
-        output=FORM.answer,
-        inputs={
-            "asks": [FORM.submitted, *(Input(FORM.id(one), "n_submit") for one in _TYPED)],
-            "answers": FORM.values(*_FIELDS),
-        },
-        prevent_initial_call=True,
-    )
-    @FORM.guard(site, writes=False)
-    def check(asks: list[int], answers: dict[str, Any]) -> list[Any]:
-        audit = reworded(audit_case(quick_case(answers)), FORM.flags)
-        return [_outcome(site, audit), answers | {"sent_as": uuid.uuid4().hex}]
 
-    @app.callback(
-        go_to(),
-        Input(FORM.id("keep"), "n_clicks"),
-        State(FORM.id("answered"), "data"),
-        FORM.value("title"),
-        prevent_initial_call=True,
-    )
-    @FORM.guard(site, writes=True)
-    def keep(clicks: int, checked: dict[str, Any], title: str) -> str:
-        """What is kept is what was shown, whatever the fields hold by now."""
-        case = quick_case(checked | {"title": title})
-        return ui.address("claims", str(keep_new(site.workspace, case, checked["sent_as"]).claim))
+@FORM.on(
+    FORM.clicked("submit"),
+    *FORM.entered(*_TYPED),
+    output=FORM.answer,
+    writes=False,
+    answers=FORM.values(*_FIELDS),
+)
+def check(site: Site, answers: dict[str, Any]) -> list[Any]:
+    audit = reworded(audit_case(quick_case(answers)), FORM.flags)
+    return [_outcome(site, audit), answers | {"sent_as": uuid.uuid4().hex}]
+
+
+@FORM.on(
+    FORM.clicked("keep"), checked=State(FORM.id("answered"), "data"), title=FORM.value("title")
+)
+def keep(site: Site, checked: dict[str, Any], title: str) -> str:
+    """What is kept is what was shown, whatever the fields hold by now."""
+    case = quick_case(checked | {"title": title})
+    return ui.page_of(str(keep_new(site.workspace, case, checked["sent_as"]).claim))
 
 
 def _outcome(site: Site, audit: Audit) -> Content:
@@ -96,7 +85,7 @@ def _outcome(site: Site, audit: Audit) -> Content:
         ui.button("Keep as a claim", FORM.id("keep")),
     ]
     return [
-        verdict_card(audit, html.Ul([html.Li(line) for line in audit.wording.details])),
+        verdict_card(audit, ui.bullets(audit.wording.details)),
         ui.card(ui.copyable(audit.wording.sentence, "Copy the sentence")),
         None if site.read_only else ui.card(*keeping, title="Keep it, to file a report"),
     ]

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 
-from dash import dcc, html
+from dash import html
 
 from bestofk.app.dashboard import components as ui
 from bestofk.app.dashboard import reading_options
@@ -12,6 +12,7 @@ from bestofk.app.dashboard.editor import form as editing
 from bestofk.app.dashboard.forms import Form
 from bestofk.app.dashboard.reading_options import OPTIONS
 from bestofk.app.dashboard.site import Content
+from bestofk.app.remedies import offers_remedy
 from bestofk.audits.formatting import count_text
 from bestofk.data.errors import InputError
 from bestofk.data.pages import Grid
@@ -27,7 +28,7 @@ UNREAD = Form(FORM.name, flags=reading_options.FLAGS)
 
 def can_mend(error: InputError) -> bool:
     """Whether a choice of table or of options could get past this error."""
-    offered = error.field in OPTIONS or any(flag in str(error) for flag in reading_options.FLAGS)
+    offered = error.field in OPTIONS or offers_remedy(reading_options.FLAGS, str(error))
     return offered and error.field != "format"
 
 
@@ -43,11 +44,10 @@ def understood(results: Results, query: Mapping[str, str]) -> list[Content]:
     for guess in results.guesses:
         if guess.close_call:
             questions[reading_options.OPTION_OF.get(guess.flag or "")].append(guess)
-    guesses = [html.Li(_words(one)) for one in results.guesses if not one.close_call]
     return [
         html.H3(f"Read as {results.format}: {counts[0]} and {counts[1]} of scores{per_item}"),
         html.P(results.caption, className="caption") if results.caption else None,
-        html.Ul(guesses, className="guesses") if guesses else None,
+        ui.bullets((_words(one) for one in results.guesses if not one.close_call), "guesses"),
         *(ui.notice(FORM.without_flags(warning), "warning") for warning in results.warnings),
         *(_question(option, asked, query) for option, asked in questions.items()),
         options_panel(query, asked=[option for option in questions if option]),
@@ -93,7 +93,7 @@ def table_choice(key: str, tables: Sequence[Grid], query: Mapping[str, str]) -> 
             ui.card(
                 html.P(grid.caption or "No caption", className="caption"),
                 ui.table(head, rows),
-                ui.button_row(dcc.Link("Use this table", href=address, className="button primary")),
+                ui.button_row(ui.link_button("Use this table", address, "primary")),
                 title=f"{grid.number} of {len(tables)}: {page}{count_text(len(grid.rows), 'row')}",
             )
         )

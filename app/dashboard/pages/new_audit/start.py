@@ -2,12 +2,11 @@
 
 from typing import Any
 
-from dash import Dash
-
 from bestofk.app.dashboard import components as ui
 from bestofk.app.dashboard import uploads
-from bestofk.app.dashboard.forms import Form, go_to
-from bestofk.app.dashboard.pages.new_audit import drafts, quick_check, reading, whole_papers
+from bestofk.app.dashboard.forms import Form
+from bestofk.app.dashboard.pages.new_audit import drafts, quick_check, reading
+from bestofk.app.dashboard.pages.papers.giving import open_if_papers
 from bestofk.app.dashboard.site import READ_ONLY, Content, Site
 from bestofk.data.errors import InputError
 from bestofk.data.options import ReadOptions
@@ -35,23 +34,18 @@ def layout(site: Site) -> Content:
     ]
 
 
-def register(app: Dash, site: Site) -> None:
-    uploads.register_source_fields(app, FORM)
+uploads.offer_file_again(FORM)
 
-    @app.callback(
-        output=go_to(),
-        inputs={"source": uploads.source_arguments(FORM), "one_table": FORM.value("one_table")},
-        prevent_initial_call=True,
-    )
-    @FORM.guard(site, writes=True)
-    def read(source: dict[str, Any], one_table: list[str] | None) -> str:
-        draft = drafts.Draft(uploads.given_table(site, source))
-        site.progress(f"Reading {draft.given.origin}", 0, None)
-        if not one_table and (paper := whole_papers.open_if_papers(site, draft.given)):
-            return paper
-        try:
-            draft.case(ReadOptions())
-        except InputError as error:
-            if not reading.can_mend(error):
-                raise InputError(str(error), field=draft.given.field) from None
-        return ui.address("new", drafts.keep(draft))
+
+@FORM.on(source=uploads.source_arguments(FORM), one_table=FORM.value("one_table"))
+def read(site: Site, source: dict[str, Any], one_table: list[str] | None) -> str:
+    draft = drafts.Draft(uploads.given_table(site, source))
+    site.progress(f"Reading {draft.given.origin}", 0, None)
+    if not one_table and (paper := open_if_papers(site, draft.given.documents)):
+        return paper
+    try:
+        draft.case(ReadOptions())
+    except InputError as error:
+        if not reading.can_mend(error):
+            raise InputError(str(error), field=draft.given.field) from None
+    return ui.address("new", drafts.keep(draft))

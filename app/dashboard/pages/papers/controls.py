@@ -7,11 +7,12 @@ from typing import Any
 
 from dash import html
 
+from bestofk.app.dashboard.callbacks import Kept
 from bestofk.app.dashboard.components import ButtonKind
 from bestofk.app.dashboard.site import Content
 
 # The tables that are open and those still empty; what to show in the editor; a button's command.
-OPEN, CHOSEN, COMMAND = "papers-tables", "papers-chosen", "papers-command"
+OPEN, CHOSEN, COMMAND = Kept("papers-tables"), Kept("papers-chosen"), Kept("papers-command")
 EDITOR = "papers-editor"
 
 

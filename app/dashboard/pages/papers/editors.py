@@ -3,17 +3,17 @@
 from collections.abc import Mapping
 from typing import Any
 
-from dash import dcc, html
+from dash import html
 
 from bestofk.app.dashboard import components as ui
-from bestofk.app.dashboard.forms import Form, field_row
+from bestofk.app.dashboard.callbacks import Kept
+from bestofk.app.dashboard.forms import Form, field_row, typed_text
 from bestofk.app.dashboard.pages.papers import controls, tables
 from bestofk.app.dashboard.site import Content, Site
-from bestofk.app.dashboard.tallies import standing_badge
 from bestofk.app.remedies import reword
 from bestofk.app.views.corrections import column_label
 from bestofk.app.views.printed import candidates_in_columns
-from bestofk.app.views.tallies import standing, table_name
+from bestofk.app.views.tallies import STANDINGS, standing, table_name
 from bestofk.app.workflows.papers import correcting
 from bestofk.app.workflows.papers.cells import PrintedCell, cell_at, table_of
 from bestofk.app.workflows.papers.keeping import StoredPaper, latest
@@ -27,7 +27,7 @@ FIELDS = (
     "text", "side", "block", "better", "n", "candidates_in", "header_rows", "runs", "k", "ours",
 )  # fmt: skip
 # What the form in the dock is about, as `editor` was given it.
-SUBJECT = FORM.id("subject")
+SUBJECT = Kept(FORM.id("subject"))
 
 Chosen = Mapping[str, str]
 _AS_READ = "As read"
@@ -55,7 +55,7 @@ def editor(site: Site, paper: StoredPaper, chosen: Chosen) -> Content:
     close = controls.button("Close", "quiet", close="")
     buttons = [close] if site.read_only else [reset, close, FORM.submit("Save")]
     parts = [
-        dcc.Store(id=SUBJECT, data=dict(chosen)),
+        SUBJECT.holding(dict(chosen)),
         html.Header([html.H3(title), ui.button_row(*buttons)]),
         FORM.errors(),
         *said,
@@ -70,7 +70,7 @@ def save(site: Site, paper_id: str, chosen: Chosen, typed: Mapping[str, Any]) ->
         ours = tuple(filter(None, map(str.strip, (typed["ours"] or "").split(";"))))
         return correcting.correct_paper(site.workspace, paper_id, search | {"ours": ours})
     if chosen["choose"] == "table":
-        rows = (typed["header_rows"] or "").strip()
+        rows = typed_text(typed["header_rows"])
         header_rows = 0 if rows == "0" else read_count(rows, "header_rows", "Header rows")
         changes = search | {"candidates_in": typed["candidates_in"], "header_rows": header_rows}
         return correcting.correct_table(site.workspace, paper_id, chosen["table"], changes)
@@ -78,7 +78,7 @@ def save(site: Site, paper_id: str, chosen: Chosen, typed: Mapping[str, Any]) ->
         _place(chosen),
         typed["text"] or "",
         typed["side"],
-        (typed["block"] or "").strip() or None,
+        typed_text(typed["block"]) or None,
         typed["better"] and typed["better"] == "lower",
         read_count(typed["n"], "n"),
     )
@@ -132,7 +132,9 @@ def _said(site: Site, table: TableAudit, place: CellPlace) -> list[Content]:
     for at, one in enumerate(table.comparisons):
         if place in (one.cell, one.rival_cell):
             claim = tables.claim_button(table.key, at)
-            words = html.P([standing_badge(standing(one)), " ", one.sentence], className="said")
+            words = html.P(
+                [ui.badge(STANDINGS[standing(one)]), " ", one.sentence], className="said"
+            )
             reason = reword(f"{one.reason} {one.doubt}".strip(), tables.CONTROLS)
             return [words, ui.note([reason, None if site.read_only else claim])]
     return []

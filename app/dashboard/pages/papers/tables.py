@@ -8,10 +8,10 @@ from bestofk.app.dashboard import components as ui
 from bestofk.app.dashboard import outlines
 from bestofk.app.dashboard.pages.papers import controls
 from bestofk.app.dashboard.site import Content, Site
-from bestofk.app.dashboard.tallies import standing_badge, tally_bar, tally_key
+from bestofk.app.dashboard.verdicts import tally_bar, tally_key
 from bestofk.app.remedies import reword
-from bestofk.app.views.paper import comparisons_table, marked_table
-from bestofk.app.views.tallies import caption_text, counts, doubts, standing, table_name
+from bestofk.app.views.paper import comparisons_table, marked_table, page_text
+from bestofk.app.views.tallies import caption_text, counts, doubts, table_name
 from bestofk.app.workflows.papers.cells import table_of
 from bestofk.app.workflows.papers.keeping import StoredPaper, latest
 from bestofk.audits.formatting import count_text
@@ -57,7 +57,7 @@ def head(paper: StoredPaper, table: TableAudit) -> list[Content]:
         ui.tag("Main claim") if claim and table.number and claim.table == table.number else None,
         ui.tag("Corrected") if table.key in latest(paper.steps).tables else None,
     ]
-    page = html.Small(table.where) if table.where.startswith("p.") else None
+    page = page_text(paper.audited, table)
     if not table.comparisons:
         summary = (
             "No comparison" if table_of(paper.audited, table.key).results else "No scores read"
@@ -68,7 +68,7 @@ def head(paper: StoredPaper, table: TableAudit) -> list[Content]:
     else:
         summary = f"{tally.unsure:,} to confirm"
     return [
-        html.Span([html.B(table_name(table)), page], className="name"),
+        html.Span([html.B(table_name(table)), page and html.Small(page)], className="name"),
         html.Span([*tags, caption_text(table)], className="about"),
         html.Span([tally_bar(tally) if counts(tally) else None, summary], className="count"),
     ]
@@ -93,7 +93,7 @@ def body(site: Site, paper: StoredPaper, table: TableAudit) -> list[Content]:
         html.Div(views, className="views"),
         html.Div([tally_key(table.tally), None if site.read_only else correct], className="under"),
         _comparisons(site, table) if table.comparisons else None,
-        ui.disclosure("How it was read", html.Ul([*map(html.Li, notes)])) if notes else None,
+        ui.disclosure("How it was read", ui.bullets(notes)) if notes else None,
     ]
 
 
@@ -121,7 +121,7 @@ def _doubts(site: Site, table: TableAudit) -> Content:
         return None
     which = count_text(table.tally.unsure, "comparison")
     words = html.P([html.B(f"{which} to confirm. "), "What is unsure stays out of the paragraph."])
-    asked = html.Ul([html.Li(reword(one, CONTROLS)) for one in doubts(table)])
+    asked = ui.bullets(reword(one, CONTROLS) for one in doubts(table))
     confirm = None if site.read_only else controls.button("Confirm as read", command="confirm")
     return html.Div([words, asked, confirm], className="notice unsure")
 
@@ -132,9 +132,9 @@ def claim_button(key: str, place: int) -> Content:
 
 def _comparisons(site: Site, table: TableAudit) -> Content:
     shown = comparisons_table(table)
-    at, rows = shown.header.index("Standing"), []
-    for place, (one, cells) in enumerate(zip(table.comparisons, shown.rows, strict=True)):
-        claim = None if site.read_only else claim_button(table.key, place)
-        rows.append([*cells[:at], standing_badge(standing(one)), *cells[at + 1 :], claim])
+    rows = [
+        [*cells, None if site.read_only else claim_button(table.key, place)]
+        for place, cells in enumerate(shown.rows)
+    ]
     listed = html.Div(ui.table((*shown.header, ""), rows, shown.numeric), className="comparisons")
     return ui.disclosure(f"Every comparison ({len(rows):,})", listed)

@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from dash import Dash, dcc, html
+from dash import dcc, html
 
 from bestofk.app.dashboard import components as ui
 from bestofk.app.dashboard import reading_options
-from bestofk.app.dashboard.forms import Form, field_row, go_to
+from bestofk.app.dashboard.forms import Form, field_row, typed_text
 from bestofk.app.dashboard.pages.tracking import settings
 from bestofk.app.dashboard.site import Content, Site
 from bestofk.app.remedies import reword
@@ -69,22 +69,15 @@ def _form() -> list[Content]:
     ]
 
 
-def register(app: Dash, site: Site) -> None:
-    @app.callback(
-        output=go_to(),
-        inputs={"clicks": FORM.submitted, "typed": FORM.values(*FORM.fields)},
-        running=FORM.busy,
-        prevent_initial_call=True,
+@FORM.on_submit(typed=FORM.values(*FORM.fields))
+def add(site: Site, typed: dict[str, Any]) -> str:
+    name = typed_text(typed["name"])
+    board = describe_board(
+        name,
+        settings.remote(typed_text(typed["source"]), "source"),
+        reading_options.read_options(typed),
+        tasks=read_list(typed["task"]),
+        **settings.read(typed),
     )
-    @FORM.guard(site, writes=True)
-    def add(clicks: int, typed: dict[str, Any]) -> str:
-        name, source = ((typed[one] or "").strip() for one in ("name", "source"))
-        board = describe_board(
-            name,
-            settings.remote(source, "source"),
-            reading_options.read_options(typed),
-            tasks=read_list(typed["task"]),
-            **settings.read(typed),
-        )
-        add_board(site.workspace, board, site.progress)
-        return ui.address("tracking", name)
+    add_board(site.workspace, board, site.progress)
+    return ui.address("tracking", name)

@@ -3,8 +3,9 @@
 from typing import Any
 
 from bestofk.app.dashboard.editor import design
-from bestofk.app.dashboard.forms import Form, field_row
+from bestofk.app.dashboard.forms import Form, field_row, typed_text
 from bestofk.app.dashboard.site import Content
+from bestofk.app.remedies import controls_of
 from bestofk.app.workflows.typed import read_count, read_number
 from bestofk.data.boards import Board
 from bestofk.data.errors import InputError
@@ -17,7 +18,7 @@ _LABELS = {
     "proportion": design.LABELS["proportion"],
 }
 FIELDS = tuple(_LABELS)
-FLAGS = {f"--{field}": label for field, label in _LABELS.items()}
+FLAGS = controls_of(_LABELS)
 
 
 def fields(form: Form, board: Board | None = None) -> Content:
@@ -39,7 +40,7 @@ def has_local_dates(board: Board) -> bool:
 
 
 def read(typed: dict[str, Any]) -> dict[str, Any]:
-    dates = (typed["dates"] or "").strip()
+    dates = typed_text(typed["dates"])
     return {
         "n": read_count(typed["n"], "n"),
         "se": read_number(typed["se"], "se", "The standard error"),

@@ -2,40 +2,41 @@
 
 from dataclasses import replace
 
-from dash import dcc, html
+from dash import html
 
 from bestofk.app.dashboard import components as ui
 from bestofk.app.dashboard import outlines
-from bestofk.app.dashboard.addresses import page_of
 from bestofk.app.dashboard.forms import Form
 from bestofk.app.dashboard.pages.claims import filing
-from bestofk.app.dashboard.pages.claims.subject import about
 from bestofk.app.dashboard.pages.papers import controls, tables
 from bestofk.app.dashboard.site import Content, Site
-from bestofk.app.dashboard.tallies import tally_bar, tally_key
+from bestofk.app.dashboard.verdicts import tally_bar, tally_key
 from bestofk.app.remedies import reword
 from bestofk.app.views.corrections import corrections_text
 from bestofk.app.views.outline import LIMITS, Points, Section, group, method_notice
 from bestofk.app.views.paper import prose_sections
-from bestofk.app.views.tallies import headline_sentence, main_table, paper_label
+from bestofk.app.views.tallies import headline_sentence, main_table, paper_badge
+from bestofk.app.workflows.papers import PAPER_PREFIX
 from bestofk.app.workflows.papers.keeping import StoredPaper, get_paper, latest
 from bestofk.audits.formatting import count_text
 from bestofk.audits.papers.audited import paper_verdict
 from bestofk.audits.papers.result import PaperAudit, Tally
 
-PAGE_ERRORS = Form("papers-page")
+ERRORS = Form("papers-page")
 _TABLES = "Tables"
 _SHOWN_POINTS = 4
 
 
-def layout(site: Site, paper_id: str) -> Content:
+def layout(site: Site, name: str) -> Content:
+    paper_id = PAPER_PREFIX + name
     paper = get_paper(site.workspace, paper_id)
     audit, source = paper.audited.audit, paper.audited.source
     delete = (
-        None if site.read_only else ui.link_button("Delete this paper", page_of(paper_id, "delete"))
+        None
+        if site.read_only
+        else ui.link_button("Delete this paper", ui.page_of(paper_id, "delete"))
     )
-    to_tables = html.A("Check the tables", href=f"#{ui.anchor(_TABLES)}", className="button")
-    buttons = (to_tables, *filing.actions(site, paper_id))
+    buttons = (ui.jump_button("Check the tables", _TABLES), *filing.actions(site, paper_id))
     main = main_table(audit)
     opened = [main.key] if main else []
     parts = {name: html.Div(part, id=name) for name, part in live_parts(site, paper).items()}
@@ -45,11 +46,10 @@ def layout(site: Site, paper_id: str) -> Content:
         + ("" if site.read_only else "Select any cell, name or header to correct it.")
     )
     page = [
-        about(paper_id),
-        filing.shown(paper.audited),
-        dcc.Store(id=controls.OPEN, data={"open": opened, "empty": []}),
-        dcc.Store(id=controls.CHOSEN),
-        dcc.Store(id=controls.COMMAND),
+        *filing.subject(paper_id, paper.audited),
+        controls.OPEN.holding({"open": opened, "empty": []}),
+        controls.CHOSEN.holding(),
+        controls.COMMAND.holding(),
         ui.page_header(audit.title, source.origin, *buttons, back=("Claims", "/claims")),
         filing.older_method(site, method_notice(audit.method)),
         parts["papers-finding"],
@@ -57,7 +57,7 @@ def layout(site: Site, paper_id: str) -> Content:
         parts["papers-corrections"],
         ui.section(filing.TITLE, *filing.parts(site, paper_id), ui.note(LIMITS)),
         ui.button_row(delete),
-        html.Aside([PAGE_ERRORS.errors(), html.Div(id=controls.EDITOR)], className="dock"),
+        html.Aside([ERRORS.errors(), html.Div(id=controls.EDITOR)], className="dock"),
     ]
     return html.Div(page, className="paper")
 
@@ -76,7 +76,7 @@ def live_parts(site: Site, paper: StoredPaper) -> dict[str, Content]:
 
 def _verdict_card(site: Site, paper: StoredPaper) -> Content:
     audit, verdict = paper.audited.audit, paper_verdict(paper.audited.audit)
-    badge = ui.verdict_badge(verdict, paper_label(audit))
+    badge = ui.badge(paper_badge(audit))
     said: list[Content] = [html.P([badge, headline_sentence(audit)], className="headline")]
     if (claim := audit.headline) and claim.quote:
         label = f"The main claim, {claim.where}" if claim.where else "The main claim"
@@ -106,14 +106,14 @@ def _folded(section: Section) -> Content:
             rest = entries[_SHOWN_POINTS:]
             more = group(Points(rest), title=f"{len(rest)} more", folded=True)
             section = replace(section, groups=(group(Points(entries[:_SHOWN_POINTS])), more))
-    return ui.section(section.title, *outlines.section_parts(section))
+    return outlines.section(section)
 
 
 def _corrections(site: Site, paper: StoredPaper) -> Content:
     if not paper.steps:
         return None
-    lines = [html.Li(line) for line in corrections_text(latest(paper.steps))]
-    listed = html.Ul(lines) if lines else html.P("None is in force.")
+    lines = corrections_text(latest(paper.steps))
+    listed = ui.bullets(lines) if lines else html.P("None is in force.")
     lead = "They are kept with the paper, and its reports list them."
     undo = None if site.read_only else undo_button(paper, "Undo the last change")
     return ui.section("Your corrections", ui.card(listed, undo), lead=lead)
