@@ -13,7 +13,7 @@ import lxml.html
 from markdown_it import MarkdownIt
 
 from bestofk.app.reports import Audited, audit_of, outline_of, render
-from bestofk.app.reports.glyphs import beyond_own_fonts
+from bestofk.app.reports.writers import WRITERS
 from bestofk.app.views.outline import Outline
 from bestofk.audits.formatting import VERDICT_LABELS
 from bestofk.data.filings import Filing
@@ -31,18 +31,16 @@ def disagreements(
 ) -> Iterator[str]:
     """A sentence for each. `filed` is the bundle's own audit, and `checked` the one to believe."""
     outline = outline_of(filed, filing)
-    fresh = render(filed, "md", filing)
-    trusted = _text("md", fresh if checked is filed else render(checked, "md", filing))
-    figures = set(_NUMBER.findall(f"{_text('md', fresh)} {plain(audit_of(filed))}"))
+    fresh = _text("md", WRITERS["md"](outline))
+    trusted = fresh if checked is filed else _text("md", render(checked, "md", filing))
+    figures = set(_NUMBER.findall(f"{fresh} {plain(audit_of(filed))}"))
     texts: dict[str, str] = {}
     for kind, content in reports.items():
         try:
             texts[kind] = text = _text(kind, content)
             faults = [*_unstated(text, outline, filed), *_other_verdicts(text, trusted)]
             faults += _other_figures(kind, text, figures, texts.get("md", ""))
-            # Fonts from elsewhere on a machine move the lines of a PDF.
-            comparable = exact and not (kind == "pdf" and beyond_own_fonts(outline))
-            if comparable and not faults and not _same(kind, content, render(filed, kind, filing)):
+            if exact and not faults and not _comes_out_again(kind, content, text, outline):
                 faults = ["is not what its audit gives"]
         except (ValueError, lxml.etree.LxmlError):
             faults = ["cannot be read"]
@@ -111,10 +109,13 @@ def _other_figures(kind: str, text: str, figures: set[str], markdown: str) -> It
         yield f"has figures that the audit does not: {', '.join(foreign[:5])}"
 
 
-def _same(kind: str, content: bytes, fresh: bytes) -> bool:
+def _comes_out_again(kind: str, content: bytes, text: str, outline: Outline) -> bool:
+    from bestofk.app.reports.glyphs import beyond_own_fonts  # matplotlib is slow to import.
+
     if kind == "pdf":
-        return _text(kind, content) == _text(kind, fresh)
-    return _CHART.sub(_chart_words, content) == _CHART.sub(_chart_words, fresh)
+        # Fonts from elsewhere on a machine move the lines of a PDF.
+        return bool(beyond_own_fonts(outline)) or text == _text(kind, WRITERS[kind](outline))
+    return _CHART.sub(_chart_words, content) == _CHART.sub(_chart_words, WRITERS[kind](outline))
 
 
 def _chart_words(chart: re.Match[bytes]) -> bytes:

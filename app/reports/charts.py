@@ -3,6 +3,7 @@
 import io
 import threading
 import warnings
+from functools import lru_cache
 from typing import Any
 
 import matplotlib as mpl
@@ -44,6 +45,8 @@ _LOOKS: dict[Shape | Line | None, dict[str, Any]] = {
 _DRAWING = threading.Lock()
 
 
+# Filing and verifying draw the same charts for each kind of report.
+@lru_cache(maxsize=32)
 def chart_svg(chart: Chart) -> str:
     with _DRAWING, mpl.rc_context(_STYLE), warnings.catch_warnings():
         # Text stays text in the SVG, so the viewer's fonts supply what matplotlib's lack.

@@ -67,6 +67,9 @@ class Chart:
     note: str = ""
     kind: Literal["chart"] = "chart"
 
+    def __hash__(self) -> int:
+        return hash(self.description)
+
     @property
     def drawn(self) -> list[Series]:
         return [one for one in self.series if one.marks]

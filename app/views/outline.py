@@ -2,13 +2,15 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import TYPE_CHECKING, Literal, TypeAlias
 
 from bestofk.app.views.charts import Chart
-from bestofk.app.views.printed import PrintedTable
 from bestofk.audits.result import METHOD_VERSION, Verdict
 from bestofk.audits.sections import SourceHash
 from bestofk.data.filings import Filing
+
+if TYPE_CHECKING:  # It brings in all the code about papers, which a claim does not need.
+    from bestofk.app.views.printed import PrintedTable
 
 Tone = Literal["plain", "good", "warning", "serious"]
 
@@ -87,7 +89,7 @@ class TextTable:
         )
 
 
-Block = Text | Points | TextTable | Chart | PrintedTable
+Block: TypeAlias = "Text | Points | TextTable | Chart | PrintedTable"
 
 
 @dataclass(frozen=True)
@@ -140,7 +142,7 @@ class Outline:
     limits: str = LIMITS
 
 
-def group(*blocks: Block | None, title: str = "", folded: bool = False) -> Group:
+def group(*blocks: "Block | None", title: str = "", folded: bool = False) -> Group:
     """The blocks that have something to show."""
     return Group(tuple(filter(None, blocks)), title, folded)
 

@@ -6,6 +6,7 @@ The messages are taken from the source, so that one written later is held to thi
 import ast
 import re
 from dataclasses import fields, replace
+from functools import cache
 
 import pytest
 
@@ -29,21 +30,26 @@ FLAG = re.compile(r"(?<![\w-])--[a-z][a-z-]*")
 NO_FLAGS = {"--ltx-bg-color"}
 
 
+@cache
+def strings(path):
+    """Every string but docstrings, if the file may name a flag. `X` is what is filled in."""
+    source = path.read_text("utf-8")
+    nodes = list(ast.walk(ast.parse(source))) if "--" in source else []
+    inner = {id(one.value) for one in nodes if isinstance(one, ast.Expr)}
+    inner |= {id(part) for one in nodes if isinstance(one, ast.JoinedStr) for part in one.values}
+    found = []
+    for node in nodes:
+        if isinstance(node, ast.JoinedStr | ast.Constant) and id(node) not in inner:
+            parts = node.values if isinstance(node, ast.JoinedStr) else [node]
+            texts = (one.value if isinstance(one, ast.Constant) else "X" for one in parts)
+            found.append("".join(text for text in texts if isinstance(text, str)))
+    return found
+
+
 def messages(*patterns):
-    """Every string in these files but docstrings, with `X` for what is filled in."""
     paths = [path for pattern in patterns for path in ROOT.glob(pattern)]
     assert paths
-    for path in paths:
-        nodes = list(ast.walk(ast.parse(path.read_text("utf-8"))))
-        inner = {id(one.value) for one in nodes if isinstance(one, ast.Expr)}
-        inner |= {
-            id(part) for one in nodes if isinstance(one, ast.JoinedStr) for part in one.values
-        }
-        for node in nodes:
-            parts = node.values if isinstance(node, ast.JoinedStr) else [node]
-            if isinstance(node, ast.JoinedStr | ast.Constant) and id(node) not in inner:
-                texts = (one.value if isinstance(one, ast.Constant) else "X" for one in parts)
-                yield "".join(text for text in texts if isinstance(text, str))
+    return [text for path in paths for text in strings(path)]
 
 
 def flags_in(*patterns):

@@ -14,10 +14,8 @@ from bestofk.app.dashboard.pages.ledger.entry_forms import set_field
 from bestofk.app.dashboard.site import Content, Site
 from bestofk.app.dashboard.uploads import chosen_files, drop_zone, uploaded
 from bestofk.app.workflows.ledger.importing import import_looks
-from bestofk.app.workflows.ledger.splitting import check_sets, gather_sets
 from bestofk.app.workflows.typed import read_list
 from bestofk.audits.ledger.review import Review
-from bestofk.audits.ledger.splits import Columns
 from bestofk.data.errors import InputError
 from bestofk.ingest.reading import read_documents
 
@@ -107,6 +105,10 @@ def import_log(site: Site, name: str, files: list[Any], typed: dict[str, Any]) -
 
 @_on_submit(SPLIT)
 def check_split(site: Site, name: str, files: list[Any], typed: dict[str, Any]) -> Content:
+    # These import pandas, which is slow.
+    from bestofk.app.workflows.ledger.splitting import check_sets, gather_sets
+    from bestofk.audits.ledger.splits import Columns
+
     by, time = (typed_text(typed[field]) or None for field in ("by", "time"))
     sets = gather_sets([("", document) for document in uploaded(*files)], by)
     columns = Columns((), read_list(typed["ignore"]), read_list(typed["group"]), time)
