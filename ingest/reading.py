@@ -13,6 +13,7 @@ from bestofk.data.progress import Progress, no_progress
 from bestofk.data.records import Results
 from bestofk.ingest.formats.registry import TABLE_FORMATS, find_format, pick_table
 from bestofk.ingest.logs.exports import Layout
+from bestofk.ingest.logs.grouping import grouped
 from bestofk.ingest.logs.readers import Reader
 from bestofk.ingest.sources import archives
 from bestofk.ingest.sources.document import Document
@@ -103,12 +104,14 @@ def read_documents(
     named, members = _unpack(documents, options)
     loose = [*members, *(_open(document, options) for document in found if document.content)]
     parts, unclaimed = _read_structured([*named, *loose], options)
-    required = [document for document in unclaimed if document in named]
-    optional = [document for document in unclaimed if document not in required]
-    tables = [] if parts else [one for one in optional if _ending(one) in _DATA_ENDINGS]
-    passed_over = [document for document in optional if document not in tables]
+    # A file that was named is always read; a folder's tables only where it holds no logs.
+    required = set(named)
+    is_table = grouped(
+        unclaimed, lambda one: one in required or (not parts and _ending(one) in _DATA_ENDINGS)
+    )
+    passed_over = is_table.get(False, [])
     _require_whole(passed_over)
-    parts += [_read_table(document, options) for document in (*required, *tables)]
+    parts += [_read_table(document, options) for document in is_table.get(True, [])]
     if not parts:
         places = name_some(document.origin for document in (*documents, *found))
         raise InputError(f"No results were found in {places}.", field="source")

@@ -3,8 +3,7 @@
 import io
 import json
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -20,14 +19,8 @@ from bestofk.ingest.sources.local import read_file
 
 _NO_FEATURES = ("label", "id", "segment")
 
-
-@dataclass(frozen=True)
-class _Parsed:
-    """`ids` and `segments` have one entry an item, None where the file gives none."""
-
-    content: tuple[Question, ...] | Examples
-    ids: Sequence[object]
-    segments: Sequence[object]
+# What to run, and for each item the fields that may hold its `id` and `segment`.
+_Parsed = tuple[tuple[Question, ...] | Examples, Sequence[Mapping[str, Any]]]
 
 
 def task_name(path: Path) -> str:
@@ -40,22 +33,20 @@ def read_task_file(path: Path, origin: str) -> TaskData:
     file = read_file(path, origin)
     document = decompress(file)
     if is_zip(document):
-        parsed = _arrays(document)
+        content, notes = _arrays(document)
     elif document.text.lstrip().startswith(("{", "[")):
-        parsed = _questions(document)
+        content, notes = _questions(document)
     else:
-        parsed = _rows(document)
-    if not parsed.ids:
+        content, notes = _rows(document)
+    if not notes:
         raise InputError(f"{origin}: there are no items.", field="tasks")
-    items = tuple(str(row if one in (None, "") else one) for row, one in enumerate(parsed.ids))
+    items = tuple(_label(one, "id") or str(row) for row, one in enumerate(notes))
     ((item, count),) = Counter(items).most_common(1)
     if count > 1:
         raise InputError(f"{origin}: {count} items have the id {item!r}.", field="tasks")
-    segments = tuple("none" if one in (None, "") else str(one) for one in parsed.segments)
-    groups = {} if set(segments) == {"none"} else {"segment": segments}
-    return TaskData(
-        task_name(path), file.source, str(path.absolute()), parsed.content, items, groups
-    )
+    segments = [_label(one, "segment") for one in notes]
+    groups = {"segment": tuple(one or "none" for one in segments)} if any(segments) else {}
+    return TaskData(task_name(path), file.source, str(path.absolute()), content, items, groups)
 
 
 def read_any_file(path: Path, origin: str) -> TaskData:
@@ -66,8 +57,12 @@ def read_any_file(path: Path, origin: str) -> TaskData:
         return TaskData(task_name(path), read_file(path, origin).source, str(path.absolute()))
 
 
+def _label(fields: Mapping[str, Any], name: str) -> str:
+    return "" if fields.get(name) is None else str(fields[name])
+
+
 def _questions(document: Document) -> _Parsed:
-    questions, ids, segments = [], [], []
+    questions, notes = [], []
     for number, line in enumerate(document.text.split("\n"), 1):
         if line.strip():
             place = f"{document.origin}, line {number}"
@@ -76,9 +71,8 @@ def _questions(document: Document) -> _Parsed:
             except (ValueError, RecursionError):
                 raise InputError(f"{place}: not one whole JSON object.", field="tasks") from None
             questions.append(_question(values, place))
-            ids.append(values.get("id"))
-            segments.append(values.get("segment"))
-    return _Parsed(tuple(questions), ids, segments)
+            notes.append(values)
+    return tuple(questions), notes
 
 
 def _question(values: Any, place: str) -> Question:
@@ -102,11 +96,6 @@ def _question(values: Any, place: str) -> Question:
     return Question(context, tuple(choices), answer)
 
 
-def _csv_rows(document: Document) -> Iterator[tuple[str, list[str]]]:
-    records = read_records(document, delimiter_of(document, "csv"))
-    return ((f"{document.origin}, line {line}", row) for line, row in records if row)
-
-
 def _header(place: str, row: list[str]) -> list[str]:
     header = [name.strip().lower() for name in row]
     if "label" not in header or set(header) <= set(_NO_FEATURES):
@@ -125,7 +114,8 @@ def _header(place: str, row: list[str]) -> list[str]:
 
 
 def _rows(document: Document) -> _Parsed:
-    rows = _csv_rows(document)
+    records = read_records(document, delimiter_of(document, "csv"))
+    rows = ((f"{document.origin}, line {line}", row) for line, row in records if row)
     header = _header(*next(rows, (document.origin, [])))
     columns = [column for column, name in enumerate(header) if name not in _NO_FEATURES]
     named = {name: header.index(name) for name in _NO_FEATURES if name in header}
@@ -141,10 +131,7 @@ def _rows(document: Document) -> _Parsed:
             raise InputError(f"{place}: a feature is not a number ({error}).") from None
         notes.append({name: row[column].strip() for name, column in named.items()})
         limits.require_within(len(notes) * len(columns), limits.MAX_ITEM_CELLS, "cells", place)
-    examples = Examples(np.array(features), tuple(label_text(one["label"]) for one in notes))
-    return _Parsed(
-        examples, [one.get("id") for one in notes], [one.get("segment") for one in notes]
-    )
+    return Examples(np.array(features), tuple(label_text(one["label"]) for one in notes)), notes
 
 
 def _arrays(document: Document) -> _Parsed:
@@ -165,6 +152,5 @@ def _arrays(document: Document) -> _Parsed:
             field="tasks",
         )
     lists = {name: array.tolist() for name, array in arrays.items()}
-    absent = [None] * len(features)
-    examples = Examples(features.astype(np.float64), tuple(map(label_text, lists["y"])))
-    return _Parsed(examples, lists.get("id", absent), lists.get("segment", absent))
+    notes = [dict(zip(lists, row, strict=True)) for row in zip(*lists.values(), strict=True)]
+    return Examples(features.astype(np.float64), tuple(map(label_text, lists["y"]))), notes

@@ -1,7 +1,6 @@
 """Checkpoints on this machine. They stay where they are, and are hashed there."""
 
 import os
-from collections.abc import Iterator
 from pathlib import Path
 
 from bestofk.data import limits
@@ -53,15 +52,10 @@ def _existing(path: Path) -> Path:
 
 
 def _names(folder: Path) -> list[str]:
-    names = []
-    for name in _walk(folder):
-        names.append(name)
-        limits.require_within(len(names), limits.MAX_FILES, "files", str(folder))
-    return sorted(names)
-
-
-def _walk(folder: Path) -> Iterator[str]:
+    names: list[str] = []
     for parent, folders, files in os.walk(folder):
         folders[:] = [name for name in folders if not name.startswith((".", "__pycache__"))]
         paths = (Path(parent, name) for name in files if not name.startswith("."))
-        yield from (path.relative_to(folder).as_posix() for path in paths if path.is_file())
+        names += (path.relative_to(folder).as_posix() for path in paths if path.is_file())
+        limits.require_within(len(names), limits.MAX_FILES, "files", str(folder))
+    return sorted(names)

@@ -3,7 +3,6 @@
 The Hub's client supplies the token, retries and resumed downloads, and obeys `HF_ENDPOINT`.
 """
 
-import hashlib
 import os
 import re
 from collections.abc import Iterator
@@ -20,6 +19,7 @@ from bestofk.ingest.checkpoints.manifest import (
     describe_file,
     is_inside,
 )
+from bestofk.ingest.sources.remote.cache import blob_id
 
 TIMEOUT_SECONDS = 30.0
 
@@ -145,19 +145,14 @@ def _require_hub_hash(address: HubAddress, name: str, path: Path) -> None:
     url = hf_hub_url(address.repository, name, revision=address.revision, endpoint=_endpoint())
     with _asking(address, name):
         expected = get_hf_file_metadata(url, timeout=TIMEOUT_SECONDS, endpoint=_endpoint()).etag
-    found = _blob_id(path) if len(expected or "") == 40 else describe_file(path, name).sha256
+    is_small = len(expected or "") == 40
+    found = blob_id(path.read_bytes()) if is_small else describe_file(path, name).sha256
     if found != expected:
         path.unlink()
         raise InputError(
             f"{address}: {name} has the hash {found}, but the Hub lists {expected}. The download "
             "was discarded; run the command again."
         )
-
-
-def _blob_id(path: Path) -> str:
-    start = hashlib.sha1(b"blob %d\0" % path.stat().st_size, usedforsecurity=False)
-    with path.open("rb") as stream:
-        return hashlib.file_digest(stream, lambda: start).hexdigest()
 
 
 @contextmanager

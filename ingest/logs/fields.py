@@ -40,6 +40,8 @@ def normal(written: str) -> str:
 
 def text(value: Any) -> str:
     """A scalar as text that can be stored: JSON may hold half a surrogate pair."""
+    if isinstance(value, str) and value.isascii():
+        return value.strip()
     if not isinstance(value, str | int | float):
         return ""
     return normal(str(value).encode(errors="replace").decode())
@@ -47,7 +49,7 @@ def text(value: Any) -> str:
 
 def texts(fields: Fields, prefix: str = "") -> dict[str, str]:
     """The scalar fields that are set, as text."""
-    return {f"{prefix}{text(key)}": text(value) for key, value in fields.items() if text(value)}
+    return {prefix + text(key): shown for key, value in fields.items() if (shown := text(value))}
 
 
 def number(value: Any) -> float | None:

@@ -6,6 +6,7 @@ import subprocess
 import sys
 import tarfile
 import zipfile
+import zlib
 
 import pytest
 
@@ -97,11 +98,14 @@ def gzip_bomb(path):
 
 
 def workbook_bomb(path):
-    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+    """One deflated block many times over, which is far quicker than deflating the whole."""
+    packer, blocks = zlib.compressobj(wbits=-15), (limits.MAX_UNPACKED_BYTES >> 20) + 1
+    block = packer.compress(bytes(1 << 20)) + packer.flush(zlib.Z_FULL_FLUSH)
+    with zipfile.ZipFile(path, "w") as archive:
         archive.writestr("[Content_Types].xml", "<Types/>")
-        with archive.open("xl/workbook.xml", "w") as member:
-            for _ in range((limits.MAX_UNPACKED_BYTES >> 24) + 1):
-                member.write(bytes(1 << 24))
+        archive.writestr("xl/workbook.xml", block * blocks + packer.flush())
+        member = archive.getinfo("xl/workbook.xml")
+        member.compress_type, member.file_size = zipfile.ZIP_DEFLATED, blocks << 20
 
 
 def deep_json(path):

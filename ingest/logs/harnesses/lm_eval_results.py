@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import PurePosixPath
 from typing import Any
@@ -154,27 +155,22 @@ def _add_scores(report: Report, name: str, fields: Fields, result: Fields) -> No
     n = count(mapping(result, "n-samples", name).get("effective")) or count(
         fields.get("sample_len") or fields.get("samples")
     )
+    task_name, directions = text(name), mapping(result, "higher_is_better", name)
+    family = _lighteval_family(task_name)
+    # SQuAD 2's own script scores out of 100, beside tasks that score out of 1.
+    is_squad = any("HasAns_" in key for key in fields)
     for key, written in fields.items():
         metric = key.partition(",")[0]
-        if (
-            metric in _NOT_METRICS
-            or metric.endswith("_stderr")
-            or (value := number(written)) is None
-        ):
+        value = None if metric in _NOT_METRICS or metric.endswith("_stderr") else number(written)
+        if value is None:
             continue
-        higher = mapping(result, "higher_is_better", name).get(metric)
-        # SQuAD 2's own script scores out of 100, beside tasks that score out of 1.
-        is_percent = metric in _PERCENT_METRICS or any("HasAns_" in other for other in fields)
-        task = Task(
-            text(name),
-            text(key),
-            family=_lighteval_family(text(name)),
-            n=n,
-            lower_is_better=not higher if isinstance(higher, bool) else None,
-            scale="percent" if is_percent else None,
-        )
-        stderr = positive(fields.get(_stderr_key(key)))
-        report.add(task if is_percent else with_size(task, value, stderr), value, stderr=stderr)
+        stderr, higher = positive(fields.get(_stderr_key(key))), directions.get(metric)
+        lower = not higher if isinstance(higher, bool) else None
+        task = Task(task_name, text(key), family, n, lower_is_better=lower)
+        if is_squad or metric in _PERCENT_METRICS:
+            report.add(replace(task, scale="percent"), value, stderr=stderr)
+        else:
+            report.add(with_size(task, value, stderr), value, stderr=stderr)
 
 
 def _unusable(result: Fields) -> list[str]:

@@ -1,12 +1,13 @@
-"""Scores logged during training, as one candidate for each time that the model was evaluated."""
+"""Scores logged during training: a candidate for each evaluation, or for each run's best."""
 
 import re
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 from bestofk.data.errors import InputError, name_some
+from bestofk.data.options import ReadOptions
 from bestofk.data.records import Results, Task
-from bestofk.data.vocabulary.metrics import metric_kind
+from bestofk.data.vocabulary.metrics import describe_metric, metric_kind
 from bestofk.ingest.logs.exports import Export
 from bestofk.ingest.logs.fields import texts
 from bestofk.ingest.logs.log import Log
@@ -122,3 +123,55 @@ def _trials(run: str, history: History, evaluated: list[str], axis: str) -> list
         )
         for (step, row), epoch in zip(rows.items(), epochs, strict=True)
     ]
+
+
+@dataclass
+class Run(Trial):
+    """A try with a curve for each metric: each step as it was written, and the score there."""
+
+    curves: dict[str, list[tuple[str, float]]] = field(default_factory=dict)
+
+    def add_curve(self, metric: str, points: Iterable[tuple[str, float | None]]) -> None:
+        self.curves[metric] = [(step, value) for step, value in points if value is not None]
+
+
+def curve_results(log: Log, runs: Sequence[Run]) -> Results:
+    """One candidate a run. Its best point is a further selection, so k is a lower bound."""
+    metrics = list(dict.fromkeys(name for run in runs for name, own in run.curves.items() if own))
+    lower = {metric: _lower_is_better(metric, log.options) for metric in metrics}
+    for run in runs:
+        _add_scores(run, lower)
+    tasks = [
+        Task(name, name, lower_is_better=lower[metric])
+        for metric in metrics
+        for name in (metric, _last(metric))
+    ]
+    results = search_results(log, runs, tasks)
+    log.guess(
+        "Each run is one candidate, scored at its best step, so k is a lower bound. Its last "
+        f"step is also read, as in {_last(metrics[0])!r}.",
+        "--metric",
+    )
+    if unknown := [metric for metric in metrics if lower[metric] is None]:
+        message = f"The best step of {name_some(unknown, 3)} is taken to be the highest."
+        log.guess(message, "--lower-is-better")
+    default = metrics[0] if len(metrics) == 1 else None
+    return replace(results, k_is_lower_bound=True, default_metric=default)
+
+
+def _last(metric: str) -> str:
+    return f"{metric} (last)"
+
+
+def _lower_is_better(metric: str, options: ReadOptions) -> bool | None:
+    if options.lower_is_better is not None and options.metric in (None, metric, _last(metric)):
+        return options.lower_is_better
+    return describe_metric(metric).lower_is_better
+
+
+def _add_scores(run: Run, lower: Mapping[str, bool | None]) -> None:
+    for metric, points in run.curves.items():
+        if points:
+            step, best = (min if lower[metric] else max)(points, key=lambda point: point[1])
+            run.values |= {metric: best, _last(metric): points[-1][1]}
+            run.attributes |= {f"{metric}: best step": step, f"{metric}: steps": str(len(points))}

@@ -6,7 +6,7 @@ from pathlib import PurePosixPath
 
 from bestofk.data.errors import InputError, name_some
 from bestofk.data.pages import Grid
-from bestofk.data.records import Results, Status, Task
+from bestofk.data.records import Results, Task
 from bestofk.ingest.formats.delimited import CSV
 from bestofk.ingest.logs.exports import Columns, Export, Layout
 from bestofk.ingest.logs.fields import (
@@ -19,9 +19,9 @@ from bestofk.ingest.logs.fields import (
 from bestofk.ingest.logs.grouping import grouped
 from bestofk.ingest.logs.log import Log
 from bestofk.ingest.logs.readers import Reader, Signature
-from bestofk.ingest.logs.searches.curves import curve, curve_results
+from bestofk.ingest.logs.searches.histories import Run, curve_results
 from bestofk.ingest.logs.searches.run_tables import is_score_name
-from bestofk.ingest.logs.searches.trials import Trial, search_results
+from bestofk.ingest.logs.searches.trials import search_results
 from bestofk.ingest.sources.document import Document
 from bestofk.ingest.sources.text import peek
 
@@ -130,7 +130,7 @@ def _score_columns(export: Export) -> list[int]:
     return columns
 
 
-def _runs(export: Export, folder: str) -> list[Trial]:
+def _runs(export: Export, folder: str) -> list[Run]:
     columns = {export.headers[column]: export.numbers(column) for column in _score_columns(export)}
     steps = export.texts(export.find(_ITERATION))
     config = export.settings(export.matching("config/.*"))
@@ -142,15 +142,11 @@ def _runs(export: Export, folder: str) -> list[Trial]:
         ]
     runs = []
     for name, rows in grouped(range(export.size), names.__getitem__).items():
-        curves = {
-            metric: curve([steps[row] for row in rows], [values[row] for row in rows])
-            for metric, values in columns.items()
-        }
-        status: Status = "complete" if any(curves.values()) else "failed"
         attributes = config[rows[-1]] | texts({_ITERATION: steps[rows[-1]]})
-        runs.append(
-            Trial(PurePosixPath(name).name or "trial", {}, status, attributes, curves=curves)
-        )
+        run = Run(PurePosixPath(name).name or "trial", {}, attributes=attributes)
+        for metric, values in columns.items():
+            run.add_curve(metric, ((steps[row], values[row]) for row in rows))
+        runs.append(run if any(run.curves.values()) else replace(run, status="failed"))
     return runs
 
 

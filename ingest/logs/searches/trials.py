@@ -12,15 +12,12 @@ from bestofk.ingest.logs.exports import Export
 from bestofk.ingest.logs.grouping import unique_names
 from bestofk.ingest.logs.log import Log
 
-# A step as it was written, and the score there.
-Curve = list[tuple[str, float]]
-
 _NOT_COMPLETE: tuple[Status, ...] = ("pruned", "failed", "unfinished")
 
 
 @dataclass
 class Trial:
-    """One try. `values`, `folds` and `curves` are by the name of their task."""
+    """One try. `values` and `folds` are by the name of their task."""
 
     name: str
     values: dict[str, float | None]
@@ -29,7 +26,6 @@ class Trial:
     folds: Mapping[str, tuple[float, ...]] = field(default_factory=dict)
     tries: int = 1
     role: Role = "search"
-    curves: dict[str, Curve] = field(default_factory=dict)
 
 
 def search_results(log: Log, trials: Sequence[Trial], tasks: Sequence[Task]) -> Results:

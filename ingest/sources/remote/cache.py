@@ -38,18 +38,23 @@ class Cache:
         return entry if _sha256(content) == record["sha256"] else None
 
     def put(self, key: str, content: bytes, **notes: str) -> Entry:
-        old = self.get(key)
+        old, sha256 = self.get(key), _sha256(content)
         same = old if old and old.content == content else None
         entry = Entry(content, same.read_at if same else now(), notes)
         if same is None:
-            _write(self.folder / "objects" / _sha256(content), content)
+            _write(self.folder / "objects" / sha256, content)
         if entry != old:
-            record = {"sha256": _sha256(content), "read_at": entry.read_at, "notes": notes}
+            record = {"sha256": sha256, "read_at": entry.read_at, "notes": notes}
             _write(self._index(key), json.dumps(record).encode())
         return entry
 
     def _index(self, key: str) -> Path:
         return self.folder / "index" / _sha256(key.encode(errors="replace"))
+
+
+def blob_id(content: bytes) -> str:
+    """Git's name for these bytes."""
+    return hashlib.sha1(b"blob %d\0%b" % (len(content), content), usedforsecurity=False).hexdigest()
 
 
 def _sha256(content: bytes) -> str:

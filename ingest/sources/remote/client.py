@@ -1,11 +1,14 @@
 """GET with time-outs, bounded retries and a size limit."""
 
 import math
+import os
+import ssl
 import threading
 import time
 from collections.abc import Mapping
 from contextlib import closing
 from dataclasses import dataclass, field
+from functools import cache
 from http import HTTPStatus
 from typing import Self
 
@@ -87,6 +90,7 @@ class Client:
         self._stopped = threading.Event()
         self._http = httpx.Client(
             timeout=self._timeout,
+            verify=_certificates(os.environ.get("SSL_CERT_FILE"), os.environ.get("SSL_CERT_DIR")),
             headers={"User-Agent": "bestofk", "Accept-Encoding": "gzip"},
         )
 
@@ -196,6 +200,12 @@ class Client:
             # httpx would neither bound the unpacked size nor notice a missing end.
             return decompress(Document(place, "", bytes(content))).content
         return bytes(content)
+
+
+@cache
+def _certificates(*variables: str | None) -> ssl.SSLContext:
+    """Loading them takes longer than most downloads. httpx reads the `variables` for itself."""
+    return httpx.create_ssl_context(trust_env=True)
 
 
 def _turn_at(host: str, spacing: float) -> float:

@@ -1,6 +1,5 @@
 """`github:owner/repo@commit/glob`: list the commit's tree, then download each blob once."""
 
-import hashlib
 import logging
 import posixpath
 import re
@@ -17,7 +16,7 @@ from bestofk.data import limits
 from bestofk.ingest.sources.document import Document
 from bestofk.ingest.sources.local import NEVER_RESULTS, without_pointers
 from bestofk.ingest.sources.remote import settings
-from bestofk.ingest.sources.remote.cache import Cache, Entry
+from bestofk.ingest.sources.remote.cache import Cache, Entry, blob_id
 from bestofk.ingest.sources.remote.client import Client, DownloadError, Service
 from bestofk.ingest.sources.remote.globs import Glob, has_wildcard
 from bestofk.ingest.sources.remote.payload import require_not_pointer, require_payload
@@ -265,8 +264,3 @@ def _blob(repository: _Repository, node: _Node) -> Entry:
         require_payload(content, node.path, place)
         raise DownloadError(place, "the download is not the file that the commit lists. Try again.")
     return repository.cache.put(key, content)
-
-
-def blob_id(content: bytes) -> str:
-    """Git's name for these bytes."""
-    return hashlib.sha1(b"blob %d\0%b" % (len(content), content), usedforsecurity=False).hexdigest()
