@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from bestofk.app.runners.environment import first_line, versions
+from bestofk.app.runners.environment import quoting_errors, versions
 from bestofk.data.checkpoints import Examples, Outcome, TaskData, label_text
 from bestofk.data.errors import InputError, name_some
 from bestofk.data.progress import Progress
@@ -33,10 +33,8 @@ def score_examples(
         rows = features[start : start + batch]
         # A model with a fixed batch size needs its last batch filled up.
         given = np.resize(rows, (fixed, *rows.shape[1:])) if fixed else rows
-        try:
+        with quoting_errors("onnxruntime stopped"):
             output = session.run([session.get_outputs()[0].name], {entrance.name: given})[0]
-        except Exception as error:  # onnxruntime's errors share no narrower base.
-            raise InputError(f"onnxruntime stopped: {first_line(error)}") from None
         predicted += _labels(output, len(given), examples)[: len(rows)]
         progress("Items", len(predicted), len(features))
     _require_shared_labels(predicted, examples)
@@ -54,12 +52,10 @@ def _open(path: Path, device: str) -> Any:
         raise InputError(f"this onnxruntime cannot use --device {device}.", field="device")
     options = onnxruntime.SessionOptions()
     options.log_severity_level = 4
-    try:
+    with quoting_errors("onnxruntime cannot load it"):
         session = onnxruntime.InferenceSession(
             path, options, providers=[(provider, {"device_id": number} if number else {})]
         )
-    except Exception as error:
-        raise InputError(f"onnxruntime cannot load it: {first_line(error)}") from None
     types = [one.type for one in session.get_inputs()]
     if len(types) != 1 or types[0] not in _INPUT_TYPES:
         raise InputError(

@@ -2,9 +2,11 @@
 
 import importlib.util
 import platform
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from importlib.metadata import version
 
-from bestofk.data.errors import MissingExtraError
+from bestofk.data.errors import InputError, MissingExtraError
 
 _EXTRAS = {
     "lm": ("Scoring a language model", ("lm_eval", "transformers", "torch")),
@@ -27,3 +29,18 @@ def versions(*packages: str) -> dict[str, str]:
 def first_line(error: BaseException) -> str:
     """Another library's error, short enough to quote in one of ours."""
     return str(error).strip().partition("\n")[0][:400] or type(error).__name__
+
+
+@contextmanager
+def quoting_errors(
+    opening: str, advice: Mapping[str, str] | None = None, field: str | None = None
+) -> Iterator[None]:
+    """Model libraries raise every kind of error. `advice` is added where its key is in one."""
+    try:
+        yield
+    except InputError:
+        raise
+    except Exception as error:
+        hints = [hint for sign, hint in (advice or {}).items() if sign in str(error)]
+        message = " ".join([f"{opening}: {first_line(error)}", *hints])
+        raise InputError(message, field=field) from None

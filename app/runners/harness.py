@@ -15,7 +15,7 @@ from typing import Any
 
 import numpy as np
 
-from bestofk.app.runners.environment import first_line, require_extra
+from bestofk.app.runners.environment import quoting_errors, require_extra
 from bestofk.app.runners.language_model import ModelRequest, loaded
 from bestofk.data.checkpoints import HarnessTask, Outcome, TaskData
 from bestofk.data.clock import now
@@ -85,11 +85,8 @@ def _load_version(spec: str, modified: int | None) -> dict[str, Any]:
     if modified is None and spec not in manager.all_tasks:
         raise unknown_name("task file or lm-eval task", spec, manager.all_tasks, field="tasks")
     _seed()
-    try:
-        with contextlib.redirect_stdout(sys.stderr):
-            tasks: dict[str, Any] = manager.load([spec])["tasks"]
-    except Exception as error:  # A task's own code and `datasets` raise every kind.
-        raise InputError(f"{spec}: lm-eval cannot load it: {first_line(error)}") from None
+    with quoting_errors(f"{spec}: lm-eval cannot load it"), contextlib.redirect_stdout(sys.stderr):
+        tasks: dict[str, Any] = manager.load([spec])["tasks"]
     for name, task in tasks.items():
         if getattr(task, "UNSAFE_CODE", False):
             raise InputError(f"{name} runs the code that a model writes. Use --command.")

@@ -10,7 +10,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from bestofk.app.runners.environment import first_line, versions
+from bestofk.app.runners.environment import quoting_errors, versions
 from bestofk.data.checkpoints import Outcome, Question, TaskData
 from bestofk.data.errors import InputError, name_some
 from bestofk.data.progress import Progress
@@ -47,13 +47,8 @@ def loaded(request: ModelRequest) -> Iterator[Any]:
     """The model as lm-eval wraps it. The last one stays in memory for its next task."""
     with _one_at_a_time:
         model = _load(request)
-        try:
+        with quoting_errors("lm-eval stopped", {"memory": "Try a smaller --batch-size."}):
             yield model
-        except InputError:
-            raise
-        except Exception as error:  # torch, transformers and lm-eval raise every kind.
-            hint = " Try a smaller --batch-size." if "memory" in str(error) else ""
-            raise InputError(f"lm-eval stopped: {first_line(error)}{hint}") from None
 
 
 @lru_cache(maxsize=1)
@@ -65,19 +60,10 @@ def _load(request: ModelRequest) -> Any:
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
     logging.getLogger("lm_eval.models.huggingface").addFilter(_is_about_the_task)
-    try:
+    with quoting_errors("transformers cannot load it", {"custom code": "Use --command."}):
         model, tokenizer = _read_model(request)
-    except InputError:
-        raise
-    except Exception as error:
-        hint = " Use --command." if "custom code" in str(error) else ""
-        raise InputError(f"transformers cannot load it: {first_line(error)}{hint}") from None
-    try:
+    with quoting_errors(f"--device {request.device}", field="device"):
         model.to(request.device)
-    except Exception as error:
-        raise InputError(
-            f"--device {request.device}: {first_line(error)}", field="device"
-        ) from None
     return HFLM(model, tokenizer=tokenizer, batch_size=request.batch_size)
 
 
