@@ -16,7 +16,7 @@ from bestofk.data.vocabulary.metrics import describe_metric
 
 def ledger_case(ledger: Ledger, baselines: Sequence[str] = (), se: float | None = None) -> Case:
     """The final candidate against the others on the set that chose it, and its fresh evidence."""
-    usage = follow(ledger)
+    usage = follow(ledger.entries)
     chosen_on = usage.selection_set()
     if chosen_on is None:
         raise InputError(f"The ledger {ledger.name!r} has no look at selection data yet.")

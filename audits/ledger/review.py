@@ -71,7 +71,7 @@ class Review(Serial):
 
 
 def review_ledger(ledger: Ledger) -> Review:
-    usage, chain = follow(ledger), verify_chain(ledger)
+    usage, chain = follow(ledger.entries), verify_chain(ledger)
     return Review(
         ledger=ledger.name,
         bundled=ledger.bundled,

@@ -36,7 +36,7 @@ class Statement(Serial):
 
 
 def write_statement(ledger: Ledger) -> Statement:
-    usage, chain = follow(ledger), verify_chain(ledger)
+    usage, chain = follow(ledger.entries), verify_chain(ledger)
     final = usage.final
     if final is None:
         raise InputError(

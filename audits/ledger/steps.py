@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from bestofk.audits.ledger.usage import Usage
+from bestofk.audits.ledger.usage import Usage, follow
 from bestofk.audits.ledger.wording import event_text, many_looks_text, spent_text
 from bestofk.data.ledger import Event, Final, Ledger, LedgerEntry, Look, Rule
 
@@ -28,15 +28,9 @@ class Step:
 
 def walk(ledger: Ledger, last: int | None = None) -> list[Step]:
     """Every entry as a step, or only the `last` few."""
-    usage, steps = Usage(), []
-    skipped = 0 if last is None else len(ledger.entries) - last
-    for place, entry in enumerate(ledger.entries):
-        event = entry.read()
-        if place >= skipped:
-            steps.append(_take_step(usage, entry, event))
-        elif event:
-            usage.add(event, entry.number)
-    return steps
+    start = 0 if last is None else max(len(ledger.entries) - last, 0)
+    usage = follow(ledger.entries[:start])
+    return [take_step(usage, entry) for entry in ledger.entries[start:]]
 
 
 def plain_step(entry: LedgerEntry, event: Event, effect: str = "", spends: bool = False) -> Step:
@@ -45,7 +39,9 @@ def plain_step(entry: LedgerEntry, event: Event, effect: str = "", spends: bool 
     return Step(entry.number, entry.made_at, text, effect, spends, event.note, entry.hash, values)
 
 
-def _take_step(usage: Usage, entry: LedgerEntry, event: Event | None) -> Step:
+def take_step(usage: Usage, entry: LedgerEntry) -> Step:
+    """Add the entry to `usage`, and say what that changed."""
+    event = entry.read()
     if event is None:
         text = "This entry cannot be read."
         return Step(entry.number, entry.made_at, text, "", False, "", entry.hash, None)

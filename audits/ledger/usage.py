@@ -1,6 +1,7 @@
 """How each set was used, found by following a ledger's events in order."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import zip_longest
 from typing import Literal
@@ -12,7 +13,7 @@ from bestofk.data.ledger import (
     Event,
     Final,
     Import,
-    Ledger,
+    LedgerEntry,
     Look,
     Rule,
     Scope,
@@ -224,9 +225,9 @@ class Usage:
         self.final = candidate
 
 
-def follow(ledger: Ledger) -> Usage:
+def follow(entries: Iterable[LedgerEntry]) -> Usage:
     usage = Usage()
-    for entry in ledger.entries:
+    for entry in entries:
         if event := entry.read():
             usage.add(event, entry.number)
     return usage

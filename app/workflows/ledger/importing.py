@@ -44,12 +44,12 @@ def import_looks(
 ) -> Imported:
     """Add the looks that the ledger lacks, so that a growing log can be imported again."""
     with workspace.transaction() as db:
-        rule = follow(store.load_ledger(db, name)).rule
+        rule = follow(store.load_ledger(db, name).entries).rule
     panel, set_name = _read_panel(read, options, tasks, rule), set_name.strip()
     looks = [one for one in _looks(panel, set_name, prefix) if isinstance(one, Look)]
     warnings = [*panel.results.warnings, *_differences(panel, rule)]
     with workspace.transaction() as db:
-        usage = follow(store.load_ledger(db, name))
+        usage = follow(store.load_ledger(db, name).entries)
         use = usage.sets.get(set_name)
         origin, sha256 = _identify(panel.results)
         known_logs = [

@@ -6,10 +6,10 @@ from typing import Any
 
 from bestofk.app.workflows.ledger.entries import append
 from bestofk.audits.ledger.slips import doubts
-from bestofk.audits.ledger.steps import Step, plain_step, walk
+from bestofk.audits.ledger.steps import Step, plain_step, take_step
 from bestofk.audits.ledger.usage import Usage, follow
 from bestofk.data.errors import InputError
-from bestofk.data.ledger import Correction, Event, Final, Ledger, Look, Rule, SetRole, parse_event
+from bestofk.data.ledger import Correction, Event, Final, Look, Rule, SetRole, parse_event
 from bestofk.data.records import UNNAMED_METRIC
 from bestofk.data.store import Workspace
 from bestofk.data.store import ledger as store
@@ -43,17 +43,19 @@ def record(
             events.insert(0, parse_event(declaration))
         if sure and isinstance(event, Look) and roles.get(event.set, "audit") != "audit":
             return plain_step(append(db, name, events)[-1], event)
-        before = store.load_ledger(db, name)
-        usage = follow(before)
+        entries = store.load_ledger(db, name).entries
+        usage = follow(entries)
         if isinstance(event, Rule) and usage.rule == event:
-            return _in_force(before, event)
+            # A script that is run again adds no late rule.
+            entry = next(one for one in reversed(entries) if one.read() == event)
+            return plain_step(entry, event, "This rule is already in force, so nothing was added.")
         if isinstance(event, Correction):
             _require_correctable(usage, event)
         added = append(db, name, events)
         if (doubt := " ".join(doubts(usage, event))) and not sure:
             raise DoubtError(f"{doubt} Nothing was added. If it is right, confirm it (--yes).")
-    step = walk(replace(before, entries=(*before.entries, *added)), last=1)[0]
-    return replace(step, doubt=doubt)
+    steps = [take_step(usage, entry) for entry in added]
+    return replace(steps[-1], doubt=doubt)
 
 
 def _require_correctable(usage: Usage, correction: Correction) -> None:
@@ -86,9 +88,3 @@ def _rule_defaults(given: Mapping[str, Any], roles: Mapping[str, SetRole]) -> di
         "set": sets[0] if sets else None,
         "lower_is_better": bool(kind and kind.lower_is_better),
     }
-
-
-def _in_force(ledger: Ledger, rule: Rule) -> Step:
-    """A script that is run again adds no late rule."""
-    entry = next(entry for entry in reversed(ledger.entries) if entry.read() == rule)
-    return plain_step(entry, rule, "This rule is already in force, so nothing was added.")
