@@ -1,9 +1,11 @@
 """A reduced run of each experiment, through the command."""
 
 import sys
+from dataclasses import replace
 
 import pytest
 
+from bestofk.app.experiments import nested_selection
 from bestofk.app.workflows import claims
 from bestofk.app.workflows.experiments import latest_results
 from bestofk.data.cases import bundled_claim_files
@@ -74,7 +76,22 @@ def test_digits_makes_checkpoints_that_rescore_runs(cli):
     assert cli("audit", claim, "--json").json["heldout"]["score"] == pytest.approx(before["score"])
 
 
-def test_nested_selection_prints_its_table_and_remakes_the_bundled_case(cli, tmp_path, workspace):
+@pytest.fixture
+def few_samples(monkeypatch):
+    """Every study runs, but only the one whose outcome is asserted needs its samples."""
+    studies = [
+        one
+        if one.label == "Tuning on all the data"
+        else replace(one, replications=min(one.replications, 40))
+        for one in nested_selection.STUDIES
+    ]
+    monkeypatch.setattr(nested_selection, "STUDIES", studies)
+    monkeypatch.setattr(nested_selection, "_SAMPLES", 30)
+
+
+def test_nested_selection_prints_its_table_and_remakes_the_bundled_case(
+    cli, tmp_path, workspace, few_samples
+):
     outcome = cli("experiment", "nested-selection", "--quick", "--output", tmp_path)
     assert outcome.status == 0
     assert not workspace.store_file.exists()

@@ -1,5 +1,7 @@
 """Small results and cases, built in memory."""
 
+from statistics import fmean
+
 import numpy as np
 
 from bestofk.data.claims import Case, Table, parse_claim
@@ -9,9 +11,9 @@ from bestofk.data.records import Candidate, ItemScores, Results, Score, Task
 def table_results(tasks, rows, n=None, metric="accuracy", **facts):
     """`rows` maps each candidate to its scores; a tuple of scores is one cell's runs."""
     scores = [
-        Score(
-            name, task, metric, float(np.mean(cell)), runs=cell if isinstance(cell, tuple) else ()
-        )
+        Score(name, task, metric, fmean(cell), runs=cell)
+        if isinstance(cell, tuple)
+        else Score(name, task, metric, float(cell))
         for name, cells in rows.items()
         for task, cell in zip(tasks, cells, strict=True)
         if cell is not None
