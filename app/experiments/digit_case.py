@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from bestofk.app.experiments.digit_models import FAMILIES, Model, to_onnx
+from bestofk.app.experiments.digit_models import Model, to_onnx
 from bestofk.app.experiments.networks import Singles
 from bestofk.app.experiments.outputs import CaseFiles, compressed, csv_bytes, item_table
 from bestofk.data.claims import Claim, HeldoutFacts, Search, Table, TableRole
@@ -102,8 +102,9 @@ def digits_case(
 
 def _checkpoints(models: Mapping[str, Model], ranked: list[str]) -> dict[str, bytes]:
     needed = [*ranked[: 1 + _RUNNERS_UP], BASELINE]
-    family_leaders = [next(name for name in ranked if name.startswith(one)) for one in FAMILIES]
-    exported = {name: to_onnx(models[name]) for name in (*needed, *family_leaders)}
+    best = {type(models[name]): name for name in reversed(ranked)}
+    family_leaders = [best[type(model)] for model in models.values()]
+    exported = {name: to_onnx(models[name]) for name in dict.fromkeys(needed + family_leaders)}
     return {
         name: content
         for name, content in exported.items()

@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.special import stdtrit
 
 from bestofk.audits import Audit
-from bestofk.audits.estimates import Estimate
 from bestofk.data.experiments.result import Mean, Row
 from bestofk.data.records import Floats
 
@@ -41,8 +41,9 @@ def exactly(value: float | None) -> Mean:
 
 def sign_of(replications: Floats) -> int:
     """The sign of the mean, or 0 if its 95% interval holds zero."""
-    low, high = Estimate.of_mean(replications.tolist()).interval or (0, 0)
-    return (low > 0) - (high < 0)
+    mean = mean_of(replications)
+    radius = stdtrit(len(replications) - 1, 0.975) * (mean.error or 0)
+    return int(np.sign(mean.value)) if abs(mean.value) > radius else 0
 
 
 def realise(selection: Floats, honest: Floats) -> Figures:

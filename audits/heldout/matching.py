@@ -43,7 +43,9 @@ def match_table(panel: Panel, table: Table, results: Results) -> Matched:
             f"claim's ({name_some(panel.names, 4)}). Pair them with --match THEIRS=OURS.",
             field="scores",
         )
-    kept = rename_candidates(keep_candidates(results, ranked), names)
+    respelled = {name: names[name] for name in ranked if names[name] != name}
+    kept = keep_candidates(results, ranked)
+    kept = rename_candidates(kept, respelled) if respelled else kept
     kept = keep_tasks(kept, _columns(panel, table, kept))
     if table.n is not None:
         kept = replace(kept, scores=tuple(replace(one, n=None) for one in kept.scores))
@@ -51,7 +53,7 @@ def match_table(panel: Panel, table: Table, results: Results) -> Matched:
         table,
         replace(kept, candidates=tuple(Candidate(one.name) for one in kept.candidates)),
         unmatched=tuple(name for name in theirs if name not in names),
-        respelled={name: names[name] for name in ranked if names[name] != name},
+        respelled=respelled,
     )
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from bestofk.audits.formatting import VERDICT_LABELS, count_text, points_text, score_text
+from bestofk.audits.formatting import VERDICT_LABELS, and_list, count_text, points_text, score_text
 from bestofk.audits.tracking.result import History, Record, Update
 from bestofk.data.boards import Change
 
@@ -18,15 +18,10 @@ def put_in_words(history: History) -> History:
     return replace(history, headline=_headline(history), details=tuple(_details(history)))
 
 
-def _some(names: tuple[str, ...]) -> str:
-    shown = list(names[:_NAMED]) + ([f"{len(names) - _NAMED:,} more"] if names[_NAMED:] else [])
-    return f"{', '.join(shown[:-1])} and {shown[-1]}" if shown[1:] else shown[0]
-
-
 def _headline(history: History) -> str:
     score = score_text(history.standing, history.standing.reported)
     if len(history.leaders) > 1:
-        return f"{_some(history.leaders)} are tied at {score}."
+        return f"{and_list(history.leaders, _NAMED)} are tied at {score}."
     return f"{history.leaders[0]} leads with {score}. {history.standing.wording.headline}"
 
 
@@ -41,7 +36,7 @@ def _details(history: History) -> Iterator[str]:
     if history.k > 1 and len(history.snapshots) == len({one.date for one in history.entries}) == 1:
         yield "All entries have one date, so earlier records are not known. Give theirs (--dates)."
     if len(history.tasks) > 1:
-        yield f"The score is the mean of {_some(history.tasks)}."
+        yield f"The score is the mean of {and_list(history.tasks, _NAMED)}."
     if standing.budget.se is None:
         yield (
             f"{text}. None can be tested without the number of items (--n), a standard error "
@@ -70,7 +65,7 @@ def verdict_text(record: Record) -> str:
 
 
 def record_remarks(record: Record) -> list[str]:
-    remarks = [f"tied with {_some(record.tied_with)}"] if record.tied_with else []
+    remarks = [f"tied with {and_list(record.tied_with, _NAMED)}"] if record.tied_with else []
     if record.against and (not record.replaced or record.against != record.replaced.candidate):
         remarks.append(f"margin over {record.against}")
     if gone := record.inherited_from:
