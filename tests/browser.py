@@ -1,12 +1,13 @@
 """Fixtures for tests in a real browser.
 
 A test module takes them with `from tests.browser import *`, in its folder's conftest.py or at its
-top, and marks itself `pytestmark = pytest.mark.browser`. Then `page.goto("/claims")` opens the
+top, and marks itself `pytestmark = pytest.mark.browser`. Then `visit(page, "/claims")` opens the
 dashboard on the test's own `workspace`. The test fails on any console error or dialog, and on any
 request that leaves the server's origin.
 
-All tests of a process share one tab on one address, since starting a browser and compiling Dash's
-scripts costs more than most tests do. Each starts with empty storage and a new app.
+All tests of a process share one tab on one address, since starting a browser and warming up Dash's
+scripts costs more than most tests do. Each starts on an empty page, with empty storage and a new
+app. `visit` follows a link, and `page.goto` loads everything anew where that is the point.
 """
 
 import os
@@ -114,9 +115,11 @@ def watched_page(browser, address):
 
 
 _SETTLED = """() => {
-    const busy = "._dash-loading-callback, .chart:not(details:not([open]) *):not(:has(svg))";
-    const shown = "main h1, #fault:not(:empty)";
-    const calm = document.querySelector(shown) && !document.querySelector(busy);
+    const has = (selector) => document.querySelector(selector);
+    const fits = (chart) => chart.querySelector("svg")?.clientWidth <= chart.clientWidth + 1;
+    const charts = [...document.querySelectorAll(".chart:not(details:not([open]) *)")];
+    const calm = has("main h1, #fault:not(:empty)") && !has("._dash-loading-callback")
+        && charts.every(fits);
     window.calmPolls = calm ? (window.calmPolls ?? 0) + 1 : 0;
     // One callback may set off the next a moment after its own end.
     if (window.calmPolls > 3) return delete window.calmPolls;
@@ -124,8 +127,18 @@ _SETTLED = """() => {
 
 
 def settle(page):
-    """Wait until the page has a heading, no callback is running and every chart is drawn."""
+    """Wait until the page has a heading, no callback is running and every chart is drawn to fit."""
     page.wait_for_function(_SETTLED, polling=40)
+
+
+def visit(page, path):
+    """Open a page as a link in the dashboard would."""
+    left = page.query_selector("main > *")
+    if left is None:
+        page.goto(path)
+    else:
+        page.evaluate("path => window.bestofk.open(path)", path)
+        page.wait_for_function("left => !left.isConnected", arg=left, polling=40)
 
 
 def sideways_overflow(page):
@@ -179,8 +192,7 @@ def page(pytestconfig, workspace):
         with _watching(tab, server.address):
             yield tab
     finally:
-        # An empty answer from the same origin, which keeps the tab's process and its compiled code.
-        tab.goto("/_progress")
+        visit(tab, f"/between-tests/{time.monotonic_ns()}")
         tab.evaluate("sessionStorage.clear(), localStorage.clear()")
         tab.context.clear_permissions()
         while server.waitress.task_dispatcher.active_count:

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.browser import *  # noqa: F403
-from tests.browser import expect
+from tests.browser import expect, visit
 
 pytestmark = pytest.mark.browser
 
@@ -14,7 +14,7 @@ def test_the_page_plans_as_the_command_does(page, cli, tmp_path):
         for at in range(60)
     )
     pilot.write_text("\n".join(["model,item,score", *rows]))
-    page.goto("/plan")
+    visit(page, "/plan")
     page.fill("#plan-gain", "5")
     page.click("#plan-submit")
     expect(page.locator("#plan-score-error")).to_contain_text("baseline's score")

@@ -9,7 +9,7 @@ from bestofk.app.dashboard.pages.claims import what_if
 from bestofk.app.workflows import claims
 from bestofk.app.workflows.drafting.answers import keep_new
 from bestofk.app.workflows.filing import list_filings
-from tests.browser import NARROW, expect, press, settle, sideways_overflow
+from tests.browser import NARROW, expect, press, settle, sideways_overflow, visit
 from tests.dashboard.tables import HOSTILE, HOSTILE_TABLE, SMALL, case_of, filled
 from tests.support import shared
 
@@ -19,7 +19,7 @@ BASELINES = ("GPT", "Mamba2", "RWKV7", "RetNet", "TTT")
 
 
 def paste(page, text):
-    page.goto("/new")
+    visit(page, "/new")
     page.get_by_label("Paste a table").fill(text)
     press(page, "Read the table")
 
@@ -81,7 +81,7 @@ def test_from_a_pasted_table_to_a_filed_and_verified_report(page, workspace):
 
 
 def test_from_a_pdf_to_a_filed_report(page, workspace):
-    page.goto("/new")
+    visit(page, "/new")
     page.get_by_role("checkbox", name="let me pick one table").check()
     page.set_input_files("input[type=file]", shared("formats/paper/paper.pdf"))
     choice = page.locator(".previews .card", has_text="Mamba2").first
@@ -113,7 +113,7 @@ def test_an_error_stands_beside_its_field_and_loses_no_edit(page, workspace):
 
 
 def test_a_board_of_1556_rows_can_be_searched_and_marked(page, workspace):
-    page.goto("/new")
+    visit(page, "/new")
     page.set_input_files("input[type=file]", shared("corpus/upstream/timm/results-imagenet.csv"))
     page.get_by_label("Find among 1,556 candidates").fill("vgg16.tv_in1k")
     mark(page, "vgg16.tv_in1k", "baseline")
@@ -130,7 +130,7 @@ def test_a_board_of_1556_rows_can_be_searched_and_marked(page, workspace):
 def test_what_if_shows_progress_and_leaves_the_claim_alone(page, workspace, monkeypatch):
     table = "model,accuracy\nOld,70.0\nNew,76.0\n"
     stored = keep_new(workspace, filled(case_of(table), {"Old": "baseline"}, k="5000", n="1000"))
-    page.goto(f"/claims/{stored.claim}")
+    visit(page, f"/claims/{stored.claim}")
     outcome = page.locator(".outcome .verdict")
     expect(outcome).not_to_contain_text("Holds")
     expect(page.get_by_text(f"holds up to k = {stored.budget.break_even_k}.")).to_be_visible()
@@ -152,7 +152,7 @@ def test_what_if_shows_progress_and_leaves_the_claim_alone(page, workspace, monk
 
 
 def test_a_quick_check_is_kept_edited_and_deleted(page, workspace):
-    page.goto("/new")
+    visit(page, "/new")
     typed = {"Winner's score": "95.6", "Test items": "400", "Candidates": "60", "Baseline's": "95"}
     for label, text in typed.items():
         page.get_by_label(label).fill(text)
@@ -196,7 +196,7 @@ def test_hostile_names_stay_text_in_grids_pages_and_charts(page):
 
 def test_an_oversized_file_is_refused_before_it_is_sent(page, monkeypatch):
     monkeypatch.setattr("bestofk.data.limits.MAX_UPLOAD_BYTES", 10)
-    page.goto("/new")
+    visit(page, "/new")
     file = {"name": "table.csv", "mimeType": "text/csv", "buffer": SMALL.encode()}
     page.set_input_files("input[type=file]", file)
     expect(page.locator("#new-source-file-error")).to_contain_text("the limit in a browser")

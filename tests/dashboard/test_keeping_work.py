@@ -8,7 +8,7 @@ from bestofk.app.dashboard.uploads import Given
 from bestofk.app.workflows import claims
 from bestofk.app.workflows.drafting.answers import keep_new
 from bestofk.data.records import Guess
-from tests.browser import NARROW, expect, press, serving, settle
+from tests.browser import NARROW, expect, press, serving, settle, visit
 from tests.dashboard.tables import SMALL, case_of, filled
 from tests.dashboard.test_browser import cell, mark, paste, verdict
 from tests.remote.conftest import server  # noqa: F401
@@ -82,7 +82,7 @@ def test_marks_and_corrections_last_as_long_as_their_table(page, workspace, monk
 
 
 def test_a_quick_check_keeps_once_what_it_showed(page, workspace):
-    page.goto("/new")
+    visit(page, "/new")
     typed = {"Winner's score": "95.6", "Test items": "400", "Candidates": "60", "Baseline's": "80"}
     for label, text in typed.items():
         page.get_by_label(label).fill(text)
@@ -117,7 +117,7 @@ def test_held_out_scores_come_from_pastes_and_addresses_and_all_stay(page, works
         tables = claims.get_entry(workspace, claim).claim.tables[1:]
         assert len({table.label for table in tables}) == count
 
-    page.goto(f"/claims/{claim}")
+    visit(page, f"/claims/{claim}")
     for count, task in enumerate(["Sums", "Tunes"], 1):
         attach("Paste a table", f"model,{task}\nOld,70.0\nBirch,7{count}.0\n", "Attach the table")
         attached(count)
@@ -154,5 +154,5 @@ def test_what_if_agrees_with_the_terminal_or_says_that_it_has_no_result(chromium
 
 def test_an_experiment_opens_on_its_findings(page):
     page.set_viewport_size(NARROW)
-    page.goto("/experiments/digits")
+    visit(page, "/experiments/digits")
     expect(page.get_by_role("heading", name="what this run found")).to_be_in_viewport()

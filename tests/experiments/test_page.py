@@ -2,7 +2,7 @@ import pytest
 
 from bestofk.app.experiments import EXPERIMENTS, wording
 from bestofk.data.experiments import bundled_result
-from tests.browser import NARROW, chromium, dashboard, page, settle, sideways_overflow
+from tests.browser import NARROW, chromium, dashboard, page, settle, sideways_overflow, visit
 
 __all__ = ["chromium", "dashboard", "page"]
 
@@ -10,7 +10,7 @@ pytestmark = pytest.mark.browser
 
 
 def test_from_the_overview_to_an_experiment_and_its_claim(page):
-    page.goto("/experiments")
+    visit(page, "/experiments")
     settle(page)
     results = [bundled_result(one.name) for one in EXPERIMENTS]
     settings = sum(row.k > 1 for result in results for row in result.rows)

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.browser import NARROW, settle, sideways_overflow
+from tests.browser import NARROW, settle, sideways_overflow, visit
 from tests.ledger.test_splits import LEAKY, TRAIN
 
 pytestmark = pytest.mark.browser
@@ -24,7 +24,7 @@ def upload(page, form, **texts):
 
 
 def test_a_ledger_is_kept_from_its_page(page, book):
-    page.goto("/ledger")
+    visit(page, "/ledger")
     submit(page, "Register the rule", "rule", metric="accuracy")
     page.get_by_text("Written before the first look.").wait_for()
     submit(page, "Log a look", "look", candidate="<i>a</i>", score="high")
@@ -45,7 +45,7 @@ def test_a_ledger_is_kept_from_its_page(page, book):
 
 def test_the_bundled_example_shows_its_repair_and_opens_as_a_claim(page):
     page.set_viewport_size(NARROW)
-    page.goto("/ledger/five-checkpoints")
+    visit(page, "/ledger/five-checkpoints")
     settle(page)
     text = page.inner_text("main")
     assert "22.6%" in text
@@ -56,7 +56,7 @@ def test_the_bundled_example_shows_its_repair_and_opens_as_a_claim(page):
 
 
 def test_a_second_ledger_asks_about_a_slip_and_its_statement_stays_current(page, book):
-    page.goto("/ledger")
+    visit(page, "/ledger")
     submit(page, "Start another ledger", "start", ledger="paper")
     page.get_by_role("heading", name="Ledger: paper").wait_for()
     page.locator("#ledger-declare-set").fill("val")

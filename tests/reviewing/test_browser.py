@@ -7,7 +7,7 @@ import pytest
 
 from bestofk.app.workflows import claims
 from bestofk.app.workflows.filing import filed_report, list_filings
-from tests.browser import NARROW, expect, press, settle, sideways_overflow
+from tests.browser import NARROW, expect, press, settle, sideways_overflow, visit
 from tests.claims.builders import CLEAN, case_of
 from tests.remote.conftest import server  # noqa: F401
 from tests.remote.server import Answer
@@ -49,7 +49,7 @@ def file_report(page, workspace):
 
 
 def test_from_a_dropped_pdf_to_a_filed_report_with_a_correction(page, workspace):
-    page.goto("/")
+    visit(page, "/")
     drop(page, "cut.pdf", paper_pdf()[:2000])
     expect(page.locator(".paper-drop")).to_contain_text("cut.pdf: the PDF is cut off")
     drop(page, "lantern.pdf", paper_pdf())
@@ -73,7 +73,7 @@ def test_from_a_dropped_pdf_to_a_filed_report_with_a_correction(page, workspace)
 
 def test_from_an_arxiv_address_to_a_filed_report_with_a_correction(page, workspace, server):  # noqa: F811
     server.routes["/arxiv/html/2401.00001v2"] = Answer(paper_html())
-    page.goto("/")
+    visit(page, "/")
     page.get_by_label("Or the paper’s link").fill("arxiv:2401.00001v2")
     page.keyboard.press("Enter")
     expect(page.locator("h1")).to_have_text(TITLE)
@@ -85,7 +85,7 @@ def test_from_an_arxiv_address_to_a_filed_report_with_a_correction(page, workspa
 
 def test_sides_are_corrected_and_undone_and_a_comparison_opens_as_a_claim(page, keep):
     keep(paper_html(more=23))
-    page.goto("/papers/lantern")
+    visit(page, "/papers/lantern")
     expect(page.locator("details[data-table]")).to_have_count(25)
     expect(page.locator(".printed")).to_have_count(1)
     rivals = table(page, "1").locator(".rival-score")
@@ -112,7 +112,7 @@ def test_an_unsure_comparison_counts_once_it_is_confirmed(page, keep):
     # Nothing says whether higher is better.
     rows = (("Method", "Zorp"), ("Candle", "312.5"), ("Lantern", "455.1"), ("Torch", "640.3"))
     keep(paper_html(rows, caption="Results."))
-    page.goto("/papers/lantern")
+    visit(page, "/papers/lantern")
     expect(table(page, "1").locator(".marked.unsure")).to_have_count(1)
     table(page, "1").get_by_role("button", name="Confirm as read").click()
     expect(table(page, "1").locator("summary").first).to_contain_text("Ahead in 0 of 1")
@@ -122,7 +122,7 @@ def test_an_unsure_comparison_counts_once_it_is_confirmed(page, keep):
 def test_file_refuses_a_verdict_that_the_page_never_showed(page, workspace, cli, keep):
     keep()
     claims.add_case(workspace, case_of(CLEAN, title="Board", noise={"n": 1000}), "source:t")
-    page.goto("/")
+    visit(page, "/")
     changes = {
         "Board": ("audit", "t", "--n", 10),
         TITLE: ("paper", "paper:lantern", "--ours", "Torch"),
@@ -140,7 +140,7 @@ def test_file_refuses_a_verdict_that_the_page_never_showed(page, workspace, cli,
 def test_the_list_finds_two_words_without_accents_and_back_keeps_the_search(page, keep):
     keep()
     keep(paper_html(title="Réseaux for Lamplight"), "other.html")
-    page.goto("/")
+    visit(page, "/")
     titles = page.locator(".claim-row .title")
     page.get_by_label("Search").fill("lamplight  RESEAUX")
     expect(titles).to_have_text(["Réseaux for Lamplight"])
@@ -156,7 +156,7 @@ def test_an_audit_of_the_older_method_is_marked_and_offers_a_fresh_one(page, wor
     stored = (FIXTURES / "format-1" / "bestofk.duckdb.gz").read_bytes()
     workspace.store_file.write_bytes(gzip.decompress(stored))
     assert "older method" in cli("report", "example").out
-    page.goto("/claims/example")
+    visit(page, "/claims/example")
     notice = page.get_by_text("This audit was made with an older method")
     expect(notice).to_be_visible()
     press(page, "File this report")

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.browser import NARROW, expect, press, settle, sideways_overflow
+from tests.browser import NARROW, expect, press, settle, sideways_overflow, visit
 from tests.remote.conftest import server  # noqa: F401
 from tests.remote.server import Answer
 from tests.tracking.conftest import table
@@ -12,7 +12,7 @@ MARKUP = "<b>v1.5</b>"
 
 def test_a_board_is_added_updated_and_opened_as_a_claim(page, web, board):
     web.text = table({"a": (50, "2024-01-01"), MARKUP: (70, "2024-02-01")})
-    page.goto("/tracking")
+    visit(page, "/tracking")
     page.get_by_label("Name").fill("board")
     page.get_by_label("Address of the board").fill(str(board.path))
     page.get_by_role("button", name="Track").click()
@@ -38,7 +38,7 @@ def test_opening_a_board_changes_nothing(page, board, cli):
     board.publish({"a": 50, "b": 60})
     before, claims = board.show(), cli("list", "--json").json
     board.path.write_text(table({"c": 70}))
-    page.goto("/tracking/board")
+    visit(page, "/tracking/board")
     settle(page)
     assert (board.show(), cli("list", "--json").json) == (before, claims)
 
@@ -47,7 +47,7 @@ def test_a_board_on_github_is_mended_on_its_page_and_its_claim_keeps_an_edit(pag
     scores = {"a": (50, "2024-01-01"), "b": (70, "2024-02-01"), "c": (60, "soon")}
     server.add_repository("lab/board", "ab" * 20, {"board.csv": table(scores).encode()})
     server.routes["/dates.csv"] = Answer(b"c,2024-01-15\n")
-    page.goto("/tracking")
+    visit(page, "/tracking")
     page.get_by_label("Name").fill("board")
     page.get_by_label("Address of the board").fill(f"github:lab/board@{'ab' * 20}/board.csv")
     press(page, "Track")
@@ -66,6 +66,6 @@ def test_a_board_on_github_is_mended_on_its_page_and_its_claim_keeps_an_edit(pag
     page.get_by_label("Title").fill("Mine")
     press(page, "Save and audit")
     expect(page.locator("h1")).to_have_text("Mine")
-    page.goto("/tracking/board")
+    visit(page, "/tracking/board")
     press(page, "Open today's lead as a claim")
     expect(page.locator("h1")).to_have_text("Mine")

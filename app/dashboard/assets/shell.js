@@ -1,13 +1,17 @@
 // What the shell does in the browser: follow a callback's redirect, name the tab, show progress.
 
 window.bestofk = {
+  open(address) {
+    history.pushState({}, "", address);
+    window.dispatchEvent(new CustomEvent("_dashprivate_pushstate"));
+    window.scrollTo(0, 0);
+  },
+
   goTo(address, visits) {
     if (!address) return window.dash_clientside.no_update;
     window.dash_clientside.set_props("destination", { data: null });
     if (address === location.pathname + location.search) return (visits || 0) + 1;
-    history.pushState({}, "", address);
-    window.dispatchEvent(new CustomEvent("_dashprivate_pushstate"));
-    window.scrollTo(0, 0);
+    window.bestofk.open(address);
     return window.dash_clientside.no_update;
   },
 
