@@ -182,7 +182,8 @@ class Layout:
         return Export(replace(grid, rows=rows, lines=lines), log)
 
     def _opened(self, grid: Grid, options: ReadOptions) -> Export:
-        return self.export(grid, Log(self.name, grid.origin, options, list(grid.guesses)))
+        log = Log(list(grid.guesses), format=self.name, origin=grid.origin, options=options)
+        return self.export(grid, log)
 
     def _header_row(self, grid: Grid) -> int | None:
         rows = enumerate(grid.rows[:_TITLE_ROWS])

@@ -1,39 +1,29 @@
 """One reading of a log: what it has to tell the user, and the `Results` that it comes to."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import TypeVar
 
 from bestofk.data.errors import InputError
 from bestofk.data.options import ReadOptions
-from bestofk.data.records import UNNAMED_METRIC, Candidate, Guess, Results, Score, Task
-from bestofk.data.vocabulary.metrics import Metric, describe_metric, metric_kind
+from bestofk.data.records import UNNAMED_METRIC, Candidate, Results, Score, Task
+from bestofk.data.vocabulary.metrics import metric_kind
+from bestofk.data.vocabulary.resolver import direction_of_name, first_known, with_scale
+from bestofk.ingest.tables.notes import Notes
 
 T = TypeVar("T")
 
 
-@dataclass
-class Log:
-    """`origin` starts errors. Guesses and warnings join the results once the reader returns."""
+@dataclass(kw_only=True)
+class Log(Notes):
+    """`origin` starts errors. Guesses and warnings join the results once the reader returns.
+
+    A copy made with `replace`, for one file of several, adds to the same guesses and warnings.
+    """
 
     format: str
     origin: str
     options: ReadOptions
-    guesses: list[Guess] = field(default_factory=list)
-    warnings: list[str] = field(default_factory=list)
-
-    def guess(self, message: str, flag: str | None = None) -> None:
-        self.guesses.append(Guess(message, flag))
-
-    def warn(self, message: str) -> None:
-        self.warnings.append(message)
-
-    def added_to(self, results: Results) -> Results:
-        return replace(
-            results,
-            guesses=tuple(dict.fromkeys(self.guesses)),
-            warnings=tuple(dict.fromkeys([*self.warnings, *results.warnings])),
-        )
 
     def results(
         self, candidates: Iterable[Candidate], columns: Mapping[Task, Sequence[Score]]
@@ -69,27 +59,21 @@ def _described(task: Task, values: Sequence[float], options: ReadOptions, origin
     is_named = options.metric in (task.name, task.metric, metric)
     is_wanted = is_named or options.metric is None
     scale = (options.scale if is_wanted else None) or task.scale
-    kind = metric_kind(name)
+    kind, place = metric_kind(name), f"{origin}, {task.name!r}"
     if kind is None and scale:
         # A score of unknown kind may be a correlation.
         values = [abs(value) for value in values]
     try:
-        known = describe_metric(
-            name, values, scale=scale, place=lambda _: f"{origin}, {task.name!r}"
-        )
+        known = with_scale(Task(name, name, scale=scale), values, lambda _: place)
     except InputError:
         if is_named or (is_wanted and (scale or (kind and kind.proportion and not kind.everyday))):
             raise
         # Logs hold counts and sums under names such as `correct`, which nobody ranks by.
-        known = Metric(kind.lower_is_better if kind else None, "unbounded", False)
-    directions = (
-        options.lower_is_better if is_wanted else None,
-        task.lower_is_better,
-        known.lower_is_better,
-    )
+        known = replace(task, scale="unbounded", proportion=False)
+    given = options.lower_is_better if is_wanted else None
     return replace(
         task,
-        lower_is_better=next((lower for lower in directions if lower is not None), None),
+        lower_is_better=first_known(given, task.lower_is_better, direction_of_name(name)),
         scale=known.scale,
         proportion=known.proportion if task.proportion is None else task.proportion,
     )

@@ -78,7 +78,7 @@ class Reader:
                 # Where the file is cut off, that is the fault to name.
                 _ = first.json
             raise not_format(first.origin, self.name, self.needs)
-        log = Log(self.name, first.origin, options)
+        log = Log(format=self.name, origin=first.origin, options=options)
         return log.added_to(self.parse(documents, log))
 
 

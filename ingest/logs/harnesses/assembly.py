@@ -52,7 +52,7 @@ def assemble(log: Log, reports: Sequence[Report]) -> Results:
         ]
         logged = {name: report.items[key] for name, report in column.items() if key in report.items}
         items += paired_items(key, logged, log)
-    log.warnings = _abridged(log.warnings)
+    log.warnings[:] = _abridged(log.warnings)
     return replace(
         log.results(candidates, scores),
         items=tuple(items),

@@ -11,15 +11,7 @@ from pathlib import PurePosixPath
 from bestofk.data.errors import InputError, name_some
 from bestofk.data.names import fold
 from bestofk.data.records import Results, Task
-from bestofk.ingest.logs.fields import (
-    Fields,
-    count,
-    mapping,
-    number,
-    objects,
-    positive,
-    text,
-)
+from bestofk.ingest.logs.fields import Fields, count, mapping, number, objects, positive, text
 from bestofk.ingest.logs.grouping import grouped
 from bestofk.ingest.logs.harnesses.assembly import assemble, ranked_by
 from bestofk.ingest.logs.harnesses.items import Items

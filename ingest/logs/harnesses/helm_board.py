@@ -5,14 +5,7 @@ from dataclasses import replace
 
 from bestofk.data.errors import InputError
 from bestofk.data.records import Results, Task
-from bestofk.ingest.logs.fields import (
-    Fields,
-    listing,
-    mapping,
-    number,
-    objects,
-    text,
-)
+from bestofk.ingest.logs.fields import Fields, listing, mapping, number, objects, text
 from bestofk.ingest.logs.harnesses.assembly import assemble
 from bestofk.ingest.logs.harnesses.reports import Report
 from bestofk.ingest.logs.log import Log, numbered_table

@@ -59,17 +59,17 @@ def _read(documents: Sequence[Document], log: Log) -> Results:
 
 
 def _report(document: Document, clusters: str | None) -> Report:
-    log = _unzipped(document, clusters) if archives.is_zip(document) else mapping(document.json)
-    if not _is_log(log):
+    record = _unzipped(document, clusters) if archives.is_zip(document) else mapping(document.json)
+    if not _is_log(record):
         raise not_format(document.origin, READER.name, "'eval' with a task and a model")
-    spec = mapping(log, "eval")
-    status = fold(text(log.get("status"))) or "started"
+    spec = mapping(record, "eval")
+    status = fold(text(record.get("status"))) or "started"
     report = Report(
         origin=document.origin,
         path=document.name,
         model=text(spec["model"]) or "model",
         settings={
-            **texts(mapping(log, "plan", "config")),
+            **texts(mapping(record, "plan", "config")),
             **texts(mapping(spec, "model_generate_config")),
             **texts(mapping(spec, "task_args")),
             **texts(mapping(spec, "solver_args")),
@@ -84,12 +84,12 @@ def _report(document: Document, clusters: str | None) -> Report:
             "cannot win."
         )
     task = text(spec["task"]).rpartition("/")[2] or "task"
-    logged = sample_scores(log, clusters or _cluster_key(log), report)
-    _add_reported(report, task, log, logged)
+    logged = sample_scores(record, clusters or _cluster_key(record), report)
+    _add_reported(report, task, record, logged)
     if not report.scores:
         _add_computed(report, task, logged)
-    warn_of_unscored(log, report)
-    leave_out_invalidated(log, report)
+    warn_of_unscored(record, report)
+    leave_out_invalidated(record, report)
     return report
 
 
@@ -98,23 +98,23 @@ def _unzipped(document: Document, clusters: str | None) -> Fields:
     wanted = (*_HEADERS, "summaries.json", "reductions.json")
     members = archives.zip_members(document, wanted.__contains__)
     header = next((members[name] for name in _HEADERS if name in members), None)
-    log = dict(mapping(header.json)) if header else {}
+    record = dict(mapping(header.json)) if header else {}
     if "reductions.json" in members:
-        log["reductions"] = members["reductions.json"].json
+        record["reductions"] = members["reductions.json"].json
     samples = objects(members["summaries.json"].json) if "summaries.json" in members else []
-    key = clusters or _cluster_key(log)
+    key = clusters or _cluster_key(record)
     lacks_clusters = key and not all(key in mapping(one, "metadata") for one in samples)
-    if not samples or lacks_clusters or log.get("invalidated"):
+    if not samples or lacks_clusters or record.get("invalidated"):
         whole = archives.zip_members(document, lambda name: name.startswith("samples/"))
         samples = [mapping(member.json) for member in whole.values()] or samples
-    return {**log, "samples": samples}
+    return {**record, "samples": samples}
 
 
-def _cluster_key(log: Fields) -> str:
+def _cluster_key(record: Fields) -> str:
     """The metadata field by which the task itself clusters its standard error."""
-    scorers = objects(mapping(log, "eval").get("scorers"))
+    scorers = objects(mapping(record, "eval").get("scorers"))
     declared = [metric for scorer in scorers for metric in objects(scorer.get("metrics"))]
-    scores = objects(mapping(log, "results").get("scores"))
+    scores = objects(mapping(record, "results").get("scores"))
     computed = [metric for score in scores for metric in mapping(score, "metrics").values()]
     keys = (
         text(mapping(metric, field).get("cluster"))
@@ -125,9 +125,9 @@ def _cluster_key(log: Fields) -> str:
 
 
 def _add_reported(
-    report: Report, task: str, log: Fields, logged: dict[tuple[str, str], Items]
+    report: Report, task: str, record: Fields, logged: dict[tuple[str, str], Items]
 ) -> None:
-    scores = objects(mapping(log, "results").get("scores"))
+    scores = objects(mapping(record, "results").get("scores"))
     has_reducers = len({text(score.get("reducer")) for score in scores}) > 1
     has_names = len({text(score.get("name")) for score in scores}) > 1
     for score in scores:
@@ -140,13 +140,13 @@ def _add_reported(
             for metric, fields in mapping(score, "metrics").items()
         }
         stderr = next((positive(metrics[one]) for one in _ERRORS if one in metrics), None)
-        choices = [logged.get(key, Items()), reduced_scores(log, key, reducer, logged.get(key))]
-        n = choices[0].size or choices[1].size or _size(log, score)
+        choices = [logged.get(key, Items()), reduced_scores(record, key, reducer, logged.get(key))]
+        n = choices[0].size or choices[1].size or _size(record, score)
         for metric, value in metrics.items():
             if value is None or metric in _NOT_SCORES:
                 continue
             column = Task(task, ",".join(filter(None, [metric, *labels])), n=n)
-            is_headline = not report.headline and _is_headline(log, score, metric)
+            is_headline = not report.headline and _is_headline(record, score, metric)
             if is_headline:
                 report.headline = column.metric
             if metric in _MEANS or len(metrics.keys() - _NOT_SCORES) == 1:
@@ -165,18 +165,20 @@ def _add_mean(
         report.attach(task.key, items)
 
 
-def _is_headline(log: Fields, score: Fields, metric: str) -> bool:
+def _is_headline(record: Fields, score: Fields, metric: str) -> bool:
     """Whether the log names this metric as its summary. Fields that it leaves out match any."""
-    named = texts(mapping(log, "results", "headline") or mapping(log, "eval", "headline_metric"))
+    named = texts(
+        mapping(record, "results", "headline") or mapping(record, "eval", "headline_metric")
+    )
     own = texts({**score, "score": score.get("name"), "metric": metric})
     fields = named.keys() & {"scorer", "score", "metric", "reducer"}
     return bool(fields) and all(named[field] == own.get(field) for field in fields)
 
 
-def _size(log: Fields, score: Fields) -> int | None:
+def _size(record: Fields, score: Fields) -> int | None:
     """Items scored, in a log without samples. Its totals count each epoch."""
-    epochs = count(mapping(log, "eval", "config").get("epochs")) or 1
-    completed = count(mapping(log, "results").get("completed_samples")) or 0
+    epochs = count(mapping(record, "eval", "config").get("epochs")) or 1
+    completed = count(mapping(record, "results").get("completed_samples")) or 0
     return count(score.get("scored_samples")) or count(completed / epochs)
 
 

@@ -27,11 +27,11 @@ def _by_name(scorer: str, written: Any) -> dict[tuple[str, str], Any]:
     return {(scorer, text(name)): value for name, value in values.items()}
 
 
-def _latest(log: Fields) -> dict[tuple[str, str], Fields]:
+def _latest(record: Fields) -> dict[tuple[str, str], Fields]:
     """Samples by id and epoch. One that was run again is logged again, and the last counts."""
     return {
         (text(sample.get("id")), text(sample.get("epoch", 1))): sample
-        for sample in objects(log.get("samples"))
+        for sample in objects(record.get("samples"))
     }
 
 
@@ -48,9 +48,9 @@ def _fingerprint(sample: Fields) -> str:
     return hashlib.sha256(question.encode()).hexdigest() if question and is_position else ""
 
 
-def sample_scores(log: Fields, cluster_key: str, report: Report) -> dict[tuple[str, str], Items]:
+def sample_scores(record: Fields, cluster_key: str, report: Report) -> dict[tuple[str, str], Items]:
     """Per-item scores by scorer and the name of its score."""
-    samples = _latest(log)
+    samples = _latest(record)
     logged: dict[tuple[str, str], Items] = {}
     unknown: dict[str, None] = {}
     for (item, epoch), sample in sorted(samples.items(), key=lambda pair: pair[0][1].zfill(9)):
@@ -73,10 +73,12 @@ def sample_scores(log: Fields, cluster_key: str, report: Report) -> dict[tuple[s
     return logged
 
 
-def reduced_scores(log: Fields, key: tuple[str, str], reducer: str, epochs: Items | None) -> Items:
+def reduced_scores(
+    record: Fields, key: tuple[str, str], reducer: str, epochs: Items | None
+) -> Items:
     """Each item's score after the log's own reducer (max, pass_at_k, ...) joined its epochs."""
     items = replace(epochs or Items(), runs={})
-    for reduction in objects(log.get("reductions")):
+    for reduction in objects(record.get("reductions")):
         if (text(reduction.get("scorer")), text(reduction.get("reducer"))) == (key[0], reducer):
             for sample in objects(reduction.get("samples")):
                 value = _value(_by_name(key[0], sample.get("value")).get(key))
@@ -85,17 +87,17 @@ def reduced_scores(log: Fields, key: tuple[str, str], reducer: str, epochs: Item
     return items
 
 
-def warn_of_unscored(log: Fields, report: Report) -> None:
-    results = mapping(log, "results")
-    total = count(results.get("total_samples")) or len(objects(log.get("samples")))
+def warn_of_unscored(record: Fields, report: Report) -> None:
+    results = mapping(record, "results")
+    total = count(results.get("total_samples")) or len(objects(record.get("samples")))
     task = next((task for task in report.tasks.values() if task.n), None)
     if task is None:
         return
     unscored = sum(
         bool(sample.get("error")) and not sample.get("scores")
-        for sample in objects(log.get("samples"))
+        for sample in objects(record.get("samples"))
     )
-    epochs = count(mapping(log, "eval", "config").get("epochs")) or 1
+    epochs = count(mapping(record, "eval", "config").get("epochs")) or 1
     scored = min(
         count(results.get("completed_samples")) or total,
         total - unscored,
@@ -112,11 +114,11 @@ def warn_of_unscored(log: Fields, report: Report) -> None:
         )
 
 
-def leave_out_invalidated(log: Fields, report: Report) -> None:
+def leave_out_invalidated(record: Fields, report: Report) -> None:
     """Inspect marks such samples for a retry, and leaves their scores in the log's results."""
-    invalid = {key: one for key, one in _latest(log).items() if one.get("invalidation")}
+    invalid = {key: one for key, one in _latest(record).items() if one.get("invalidation")}
     if not invalid:
-        if log.get("invalidated"):
+        if record.get("invalidated"):
             report.status = "failed"
             report.warnings.append(
                 f"{report.origin}: the log is marked as invalidated and does not say for which "

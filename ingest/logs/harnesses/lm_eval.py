@@ -8,15 +8,7 @@ from pathlib import PurePosixPath
 
 from bestofk.data.errors import InputError, name_some
 from bestofk.data.records import Results, Task
-from bestofk.ingest.logs.fields import (
-    Fields,
-    json_lines,
-    listing,
-    mapping,
-    outcome,
-    text,
-    texts,
-)
+from bestofk.ingest.logs.fields import Fields, json_lines, listing, mapping, outcome, text, texts
 from bestofk.ingest.logs.grouping import grouped
 from bestofk.ingest.logs.harnesses.items import Items, cluster_of
 from bestofk.ingest.logs.harnesses.lm_eval_results import (

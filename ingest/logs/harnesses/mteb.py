@@ -9,14 +9,7 @@ from statistics import fmean, stdev
 
 from bestofk.data.errors import name_some
 from bestofk.data.records import Results, Task
-from bestofk.ingest.logs.fields import (
-    Fields,
-    mapping,
-    number,
-    objects,
-    positive,
-    text,
-)
+from bestofk.ingest.logs.fields import Fields, mapping, number, objects, positive, text
 from bestofk.ingest.logs.grouping import grouped
 from bestofk.ingest.logs.harnesses.assembly import assemble, ranked_by
 from bestofk.ingest.logs.harnesses.reports import Report

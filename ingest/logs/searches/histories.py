@@ -7,7 +7,8 @@ from dataclasses import dataclass, field, replace
 from bestofk.data.errors import InputError, name_some
 from bestofk.data.options import ReadOptions
 from bestofk.data.records import Results, Task
-from bestofk.data.vocabulary.metrics import describe_metric, metric_kind
+from bestofk.data.vocabulary.metrics import metric_kind
+from bestofk.data.vocabulary.resolver import direction_of_name
 from bestofk.ingest.logs.exports import Export
 from bestofk.ingest.logs.fields import texts
 from bestofk.ingest.logs.log import Log
@@ -166,7 +167,7 @@ def _last(metric: str) -> str:
 def _lower_is_better(metric: str, options: ReadOptions) -> bool | None:
     if options.lower_is_better is not None and options.metric in (None, metric, _last(metric)):
         return options.lower_is_better
-    return describe_metric(metric).lower_is_better
+    return direction_of_name(metric)
 
 
 def _add_scores(run: Run, lower: Mapping[str, bool | None]) -> None:

@@ -10,12 +10,7 @@ from bestofk.data.records import UNNAMED_METRIC, Results, Task
 from bestofk.ingest.logs.exports import Columns, Export, Layout
 from bestofk.ingest.logs.fields import count, texts
 from bestofk.ingest.logs.grouping import grouped
-from bestofk.ingest.logs.searches.trials import (
-    Trial,
-    by_date,
-    search_results,
-    warn_of_direction,
-)
+from bestofk.ingest.logs.searches.trials import Trial, by_date, search_results, warn_of_direction
 
 _HEADER = Columns(("team_?name", "score", "team_?id|(last_?)?submission_?date"))
 

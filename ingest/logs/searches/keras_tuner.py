@@ -8,15 +8,7 @@ from statistics import fmean
 
 from bestofk.data.errors import InputError
 from bestofk.data.records import Results, Status, Task
-from bestofk.ingest.logs.fields import (
-    Fields,
-    listing,
-    mapping,
-    number,
-    objects,
-    text,
-    texts,
-)
+from bestofk.ingest.logs.fields import Fields, listing, mapping, number, objects, text, texts
 from bestofk.ingest.logs.log import Log
 from bestofk.ingest.logs.readers import Reader, Signature
 from bestofk.ingest.logs.searches.trials import Trial, search_results, warn_of_direction

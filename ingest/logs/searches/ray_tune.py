@@ -9,13 +9,7 @@ from bestofk.data.pages import Grid
 from bestofk.data.records import Results, Task
 from bestofk.ingest.formats.delimited import CSV
 from bestofk.ingest.logs.exports import Columns, Export, Layout
-from bestofk.ingest.logs.fields import (
-    Fields,
-    json_lines,
-    mapping,
-    text,
-    texts,
-)
+from bestofk.ingest.logs.fields import Fields, json_lines, mapping, text, texts
 from bestofk.ingest.logs.grouping import grouped
 from bestofk.ingest.logs.log import Log
 from bestofk.ingest.logs.readers import Reader, Signature

@@ -60,21 +60,24 @@ class RunTable:
     def trials(self, export: Export) -> list[Trial]:
         """One for each row."""
         # A later column under one of the tool's own headers is the user's.
-        own = {export.find(export.keys[one]) for one in export.matching(self.own) if self.own}
+        own = {export.find(export.keys[one]) for one in export.matching(self.own)}
         logged = [column for column in range(len(export.keys)) if column not in own]
         stated = self._stated_scores(export, logged)
         scores = stated or {export.headers[one]: one for one in _guess_scores(export, logged)}
         rest = [column for column in logged if column not in scores.values()]
         labels = [column for key in self.labels if (column := export.find(key)) is not None]
         values = export.values(scores)
+        states = (
+            statuses(export, export.find(self.state), self.states)
+            if self.states
+            else [status_of(row) for row in values]
+        )
         trials = [
             Trial(self.naming.format(name), row, status, label | settings)
             for name, row, status, label, settings in zip(
                 export.texts(export.find(*self.names)),
                 values,
-                statuses(export, export.find(self.state), self.states)
-                if self.states
-                else map(status_of, values),
+                states,
                 export.settings(labels),
                 export.settings(rest, "" if stated else "config."),
                 strict=True,

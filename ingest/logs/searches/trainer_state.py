@@ -10,16 +10,8 @@ from statistics import median
 from bestofk.data.errors import InputError
 from bestofk.data.options import ReadOptions
 from bestofk.data.records import Results, Task
-from bestofk.data.vocabulary.metrics import describe_metric
-from bestofk.ingest.logs.fields import (
-    Fields,
-    count,
-    mapping,
-    number,
-    objects,
-    text,
-    texts,
-)
+from bestofk.data.vocabulary.resolver import direction_of_name
+from bestofk.ingest.logs.fields import Fields, count, mapping, number, objects, text, texts
 from bestofk.ingest.logs.grouping import differing_parts, grouped
 from bestofk.ingest.logs.log import Log, not_format
 from bestofk.ingest.logs.readers import Reader, Signature
@@ -141,14 +133,11 @@ def _record(history: _History, step: int, fields: Fields, log: Log) -> None:
 def _read(documents: Sequence[Document], log: Log) -> Results:
     runs = grouped(documents, _run_of)
     names = differing_parts(list(runs))
-    histories = {
-        name: _history(own, log)
-        for name, own in zip(
-            names if len(set(names)) == len(runs) else runs, runs.values(), strict=True
-        )
-    }
+    if len(set(names)) < len(runs):
+        names = list(runs)
+    histories = {name: _history(own, log) for name, own in zip(names, runs.values(), strict=True)}
     first = next(iter(histories.values()))
-    log.origin, log.format = first.origin, log.format if first.state else "checkpoints"
+    log = replace(log, origin=first.origin, format=log.format if first.state else "checkpoints")
     tasks = {task.name: task for one in histories.values() for task in _tasks(one, log.options)}
     if not tasks:
         raise InputError(f"{first.origin}: the history holds no evaluations.", field="source")
@@ -234,7 +223,7 @@ def _find_selection(history: _History, log: Log) -> None:
     column = columns[key]
     low, high = min(column.values()), max(column.values())
     ran_lower = None if low == high or low < best < high else math.isclose(best, low, rel_tol=1e-9)
-    lower = describe_metric(key).lower_is_better
+    lower = direction_of_name(key)
     if None not in (lower, ran_lower) and lower != ran_lower:
         log.warn(
             f"{history.origin}: selection ran the wrong way. best_metric {best:g} is the "
