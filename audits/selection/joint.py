@@ -17,6 +17,7 @@ from bestofk.data.records import Floats
 _MAX_ROWS = 1000
 _MAX_CELLS = 10_000_000
 _LEADING_ROWS = 10
+_BAND = 128
 # Lets duplicate rows through the Cholesky factorisation.
 _JITTER = 1e-8
 
@@ -126,5 +127,10 @@ def draw_joint(evidence: Evidence, items: Items, seed: int, draws: int) -> Joint
     np.fill_diagonal(covariance, evidence.se[rows] ** 2 * (1 + _JITTER))
     generator = np.random.default_rng(seed)
     uniforms = 1 - generator.random(draws)
-    noise = generator.standard_normal((draws, len(rows))) @ np.linalg.cholesky(covariance).T
+    normals = generator.standard_normal((draws, len(rows)))
+    # The factor is triangular, so a band of rows needs only the normals up to its own.
+    factor, noise = np.linalg.cholesky(covariance), np.empty(normals.shape)
+    for start in range(0, len(rows), _BAND):
+        end = start + _BAND
+        noise[:, start:end] = normals[:, :end] @ factor[start:end, :end].T
     return Joint(rows, items.unit_count, item_covariance, covariance, noise, uniforms)
