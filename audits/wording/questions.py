@@ -47,9 +47,11 @@ def _request(code: str, impact: float, why: str, question: str = "") -> Request:
 def _closeness(audit: Figures) -> float:
     """1 where the margin is just the margin needed, falling to 0 far to either side."""
     margin, needed = audit.margin, audit.budget.margin_needed
-    if margin is None or not needed or margin <= 0:
+    if margin is None or needed is None:
         return 0.0
-    return min(margin / needed, needed / margin)
+    # A claim of parity is a lead over the far end of its tolerance.
+    smaller, larger = sorted(one + (audit.within or 0) for one in (margin, needed))
+    return smaller / larger if smaller > 0 else 0.0
 
 
 def _on_what_is_missing(audit: Figures) -> Iterator[Request]:
@@ -137,7 +139,7 @@ def _on_fresh_data(audit: Figures) -> Iterator[Request]:
         # The chance that one planned test on as many fresh items would go the other way. The true
         # margin is itself uncertain, which doubles the variance.
         sd = (budget.resolvable_margin or 0) / 1.96 or budget.se * math.sqrt(2)
-        expected = (audit.margin - (audit.inflation or 0)) / sd
+        expected = (audit.margin + (audit.within or 0) - (audit.inflation or 0)) / sd
         confirms = NormalDist(sigma=math.sqrt(2)).cdf(expected - 1.645)
         impact = 1 - confirms if audit.verdict == "holds" else confirms
     why, question = "One comparison on fresh data needs no allowance for the search.", ""

@@ -6,7 +6,7 @@ import pytest
 from scipy import stats
 from statsmodels.stats.weightstats import ttost_ind
 
-from bestofk.audits import audit_items, audit_scores
+from bestofk.audits import audit_items, audit_scores, audit_summary
 from bestofk.audits.claim.assemble import audit_case, judge_case
 from bestofk.data.errors import InputError
 from tests.claims.builders import audit_of, case_of, matrix_csv
@@ -147,3 +147,12 @@ def test_a_notebook_shows_a_chart_and_tables():
     html = audit_of(MIXED.replace("Heron", "A&B"), claims="most-tasks")._repr_html_()
     assert (html.count("<circle"), html.count("<table>")) == (3, 2)
     assert "<td>WMT BLEU</td><td>A&amp;B</td><td>+1.1</td>" in html
+
+
+@pytest.mark.parametrize("score", [79.9, 80.05, 81.0])
+def test_questions_on_parity_rank_as_those_on_the_same_lead_do(score):
+    given = {"k": 5, "se": 0.3, "scale": "unbounded"}
+    level = audit_summary(score, baseline=80.0, claims="parity", within=1.5, **given)
+    ahead = audit_summary(score, baseline=78.5, **given)
+    impacts = [{one.question: one.impact for one in audit.requests} for audit in (level, ahead)]
+    assert impacts[0] == pytest.approx(impacts[1])
