@@ -11,7 +11,7 @@ from bestofk.data.errors import InputError
 from bestofk.data.ledger import Ledger
 from bestofk.data.names import find_name, slug
 from bestofk.data.records import UNNAMED_METRIC, Candidate, Results, Score, Source, Task
-from bestofk.data.vocabulary.metrics import describe_metric
+from bestofk.data.vocabulary.resolver import with_scale
 
 
 def ledger_case(ledger: Ledger, baselines: Sequence[str] = (), se: float | None = None) -> Case:
@@ -75,7 +75,8 @@ def _table(
 ) -> tuple[dict[str, Any], Results]:
     metric = usage.rule.metric if usage.rule else UNNAMED_METRIC
     # The task is named for its set. With no rule, a ledger holds shares of the set's items.
-    unnamed, described = metric == UNNAMED_METRIC, describe_metric(metric, scores.values())
+    unnamed = metric == UNNAMED_METRIC
+    described = with_scale(Task(metric, metric), [*scores.values()])
     task = Task(
         use.name,
         metric,

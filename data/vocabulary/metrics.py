@@ -2,13 +2,13 @@
 
 import re
 import tomllib
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 from importlib import resources
 from typing import Literal
 
-from bestofk.data.records import UNNAMED_METRIC, Scale, Task
+from bestofk.data.records import UNNAMED_METRIC
 
 NoiseKind = Literal["share", "mean", "other"]
 
@@ -97,26 +97,3 @@ def metric_mentions(text: str, context: str = "") -> Sequence[tuple[MetricKind, 
             found += [(kind, *match.span()) for match in pattern.finditer(spaced)]
             spaced = pattern.sub(lambda match: "\0" * len(match[0]), spaced)
     return tuple(sorted(found, key=lambda mention: mention[1]))
-
-
-@dataclass(frozen=True)
-class Metric:
-    """What is known of a column of scores, under the names of `Task`'s fields."""
-
-    lower_is_better: bool | None = None
-    scale: Scale | None = None
-    proportion: bool | None = None
-
-
-def describe_metric(
-    name: str,
-    values: Iterable[float] = (),
-    *,
-    scale: Scale | None = None,
-    place: Callable[[int], str] | None = None,
-) -> Metric:
-    """The resolver's `direction_of_name` and `with_scale`, for a column that has no task."""
-    from bestofk.data.vocabulary.resolver import direction_of_name, with_scale
-
-    task = with_scale(Task(name, name, scale=scale), list(values), place)
-    return Metric(direction_of_name(name), task.scale, task.proportion)

@@ -3,7 +3,6 @@
 import hashlib
 import json
 import re
-from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice
@@ -12,8 +11,7 @@ from typing import Any
 
 from bestofk.data.clock import now
 from bestofk.data.errors import InputError, name_some
-from bestofk.data.options import ReadOptions
-from bestofk.data.records import Guess, Results, Source
+from bestofk.data.records import Guess, Source
 from bestofk.ingest.sources.text import decode, find_encoding, peek
 
 _LONGEST_OPENING = 1 << 21
@@ -82,15 +80,3 @@ def load_json(text: str, origin: str, first_line: int = 1, **hooks: Any) -> Any:
         raise InputError(f"{origin}: the JSON holds a number too long to read.") from None
     except RecursionError:
         raise InputError(f"{origin}: the JSON is nested too deeply.") from None
-
-
-@dataclass(frozen=True)
-class Reader:
-    """A format with a structure of its own, read from all of its documents at once.
-
-    `matches` looks at content and never raises for another format's file.
-    """
-
-    name: str
-    matches: Callable[[Document], bool]
-    read: Callable[[Sequence[Document], ReadOptions], Results]
