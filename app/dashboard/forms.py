@@ -125,19 +125,15 @@ class Form:
         )
         return self.field(field, label, control, hint)
 
-    def choice(
-        self, field: str, label: str, options: Mapping[str, str], value: str, hint: Content = None
-    ) -> Content:
+    def choice(self, field: str, label: str, options: Mapping[str, str], value: str) -> Content:
         """One of a few options, all in view."""
         control = dcc.RadioItems(_listed(options), value, inline=True, **self._named(field))
-        return html.Fieldset(
-            [html.Legend(label), control, *self._under(field, hint)], className="field"
-        )
+        return html.Fieldset([html.Legend(label), control, *self._under(field)], className="field")
 
     def tick(self, field: str, label: str, ticked: bool = False) -> Content:
         """A check box, whose value is a list: empty unless it is ticked."""
         control = dcc.Checklist(_listed({"yes": label}), ["yes"] * ticked, **self._named(field))
-        return html.Div([control, *self._under(field, None)], className="field")
+        return html.Div([control, *self._under(field)], className="field")
 
     def submit(self, label: str, kind: ButtonKind = "primary") -> Content:
         return button(label, self.id("submit"), kind)
@@ -188,7 +184,7 @@ class Form:
     def _error_id(self, field: str | None) -> str:
         return f"{self.id(field or 'form')}-error"
 
-    def _under(self, field: str, hint: Content) -> list[Content]:
+    def _under(self, field: str, hint: Content = None) -> list[Content]:
         error = self.errors(field) if field in self.fields else None
         return [error, html.P(hint, className="hint") if hint else None]
 

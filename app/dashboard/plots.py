@@ -112,7 +112,7 @@ def _x_axis(chart: Chart) -> Json:
 
 
 def _y_axis(chart: Chart) -> Json:
-    axis = _axis(chart.y_title) | {"ticklabelstandoff": 5}
+    axis = _axis(chart.y_title) | {"showline": False, "ticklabelstandoff": 5}
     if not chart.rows:
         return axis | {"rangemode": "tozero" if chart.from_zero else "normal"}
     # Rows are numbered, so that equal labels stay apart.

@@ -4,9 +4,9 @@ from dash import html
 
 from bestofk.app.dashboard import components as ui
 from bestofk.app.dashboard.site import Content
-from bestofk.app.views import claim_charts
 from bestofk.app.views.badges import verdict_badge
-from bestofk.app.views.claim_tables import margin_figures
+from bestofk.app.views.claim_charts import budget_leads
+from bestofk.app.views.claim_figures import margin_figures
 from bestofk.app.views.tallies import STANDINGS, counts, tally_text
 from bestofk.audits.formatting import points_text, unit_label
 from bestofk.audits.papers.result import Tally
@@ -27,7 +27,7 @@ def headline(audit: Audit) -> Content:
 def budget_bars(audit: Audit, large: bool = False) -> Content:
     """Three bars on one scale. A dashed line carries the margin needed across the others."""
     needed = audit.budget.margin_needed
-    bars = claim_charts.budget_bars(audit)
+    bars = budget_leads(audit)
     ends = [0.0, *(value for value in bars.values() if value is not None)]
     low, span = min(ends), (max(ends) - min(ends)) or 1.0
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from bestofk.app.views.charts import ACCENT, LUCK, Chart, Mark, Series
-from bestofk.app.views.claim_tables import bare_points
+from bestofk.app.views.claim_figures import bare_points
 from bestofk.app.views.outline import (
     Figure,
     Outline,

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from bestofk.app.remedies import reworded
 from bestofk.app.views import claim_charts as charts
+from bestofk.app.views import claim_figures as figures
 from bestofk.app.views import claim_tables as tables
 from bestofk.app.views.board import cost_section, leaders_section
 from bestofk.app.views.outline import (
@@ -55,7 +56,7 @@ def claim_outline(audit: Audit, filing: Filing | None = None) -> Outline:
         verdict_label=verdict_label(audit),
         headline=audit.wording.headline,
         paragraph=audit.wording.paragraph,
-        figures=tables.known(*tables.margin_figures(audit), tables.likely_score(audit)),
+        figures=figures.known(*figures.margin_figures(audit), figures.likely_score(audit)),
         chart=charts.budget(audit),
         notice=method_notice(audit.method),
         filer_note=filing.note if filing else "",
@@ -80,11 +81,11 @@ def _questions(audit: Audit) -> Section:
 
 
 def _budget(audit: Audit) -> Section:
-    figures = tables.budget_table(audit), tables.stages_table(audit)
+    every = figures.budget_table(audit), tables.stages_table(audit)
     return section(
         "Selection budget",
         group(Points(tuple(map(Point, audit.wording.details)))),
-        group(*figures, title="Every figure of the budget", folded=True),
+        group(*every, title="Every figure of the budget", folded=True),
         key="budget",
     )
 
@@ -145,9 +146,9 @@ def _measured(audit: Audit) -> Group:
     return group(
         Text(held.sentence),
         charts.heldout(audit),
-        tables.heldout_table(audit, held),
+        figures.heldout_table(audit, held),
         unmatched if held.unmatched else None,
-        title=tables.HELDOUT_LABELS[held.status],
+        title=figures.HELDOUT_LABELS[held.status],
     )
 
 

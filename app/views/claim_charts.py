@@ -30,7 +30,7 @@ def leading(audit: Audit, limit: int) -> list[Standing]:
     return [one for row, one in enumerate(audit.candidates) if row < limit or one.name in named]
 
 
-def budget_bars(audit: Audit) -> dict[str, float | None]:
+def budget_leads(audit: Audit) -> dict[str, float | None]:
     return {
         "Margin": audit.margin,
         "Expected luck": audit.budget.expected_luck,
@@ -40,7 +40,7 @@ def budget_bars(audit: Audit) -> dict[str, float | None]:
 
 def budget(audit: Audit) -> Chart | None:
     colours = (ACCENT, LUCK, FAINT)
-    bars = zip(budget_bars(audit).items(), colours, strict=True)
+    bars = zip(budget_leads(audit).items(), colours, strict=True)
     known = [(label, value, colour) for (label, value), colour in bars if value is not None]
     series = []
     for row, (_, value, colour) in enumerate(known):

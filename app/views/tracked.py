@@ -79,7 +79,7 @@ def records_table(history: History) -> TextTable:
     for record in reversed(history.records):
         *cells, verdict, beaten = wording.record_cells(history, record)
         rows.append((*cells, verdict_badge(record.verdict) if record.against else verdict, beaten))
-    return TextTable(wording.RECORD_HEADER, tuple(rows), numeric=(2, 3, 4, 5, 6))
+    return TextTable(wording.RECORD_HEADER, tuple(rows), numeric=(0, 2, 3, 4, 5, 6))
 
 
 def timeline_section(history: History) -> Section:

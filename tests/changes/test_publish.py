@@ -49,6 +49,7 @@ def test_a_site_holds_what_was_named_and_no_path_or_outside_request(cli, site, t
     assert {link for *_, link, _ in html.fromstring(pages["index.html"]).iterlinks()} > (
         set(pages) - {"index.html"}
     )
+    assert html.fromstring(pages["board-live.html"]).xpath("//img[starts-with(@alt, 'Scores by')]")
     claim = html.fromstring(pages["claim-shown.html"]).text_content()
     assert all(one in claim for one in ("final #2", "<script>org/alder</script>", "board.csv"))
 

@@ -15,9 +15,13 @@ from bestofk.app.dashboard.pages import load_pages
 from bestofk.app.dashboard.pages.claims.listing import PAGE_SIZE
 from bestofk.app.workflows import claims
 from bestofk.app.workflows.drafting.answers import keep_new, quick_case
+from bestofk.app.workflows.papers.keeping import add_paper
 from bestofk.data.cases import bundled_claim_files
+from bestofk.ingest.papers.loading import read_page
+from bestofk.ingest.sources.document import Document
 from tests.dashboard.client import Client
 from tests.dashboard.tables import HOSTILE, SMALL, case_of, filled
+from tests.reviewing.making import paper_html
 from tests.support import shared
 
 REFUSED = "This page cannot be shown"
@@ -60,7 +64,9 @@ def test_every_page_and_bundled_claim_opens(client):
         assert REFUSED not in answer, path
 
 
-@pytest.mark.parametrize("path", ["/nowhere", "/claims/none", "/reports/7", "/new/forgotten"])
+@pytest.mark.parametrize(
+    "path", ["/nowhere", "/claims/none", "/reports/7", "/new/forgotten", "/claims/digits/nothing"]
+)
 def test_an_unknown_address_gets_a_message(client, path):
     assert REFUSED in client.open(path)
 
@@ -70,6 +76,27 @@ def test_a_claim_that_holds_is_bundled(client):
     assert holding
     assert "genesys-350m" not in holding
     assert "verdict-card holds" in client.open(f"/claims/{holding[0]}")
+
+
+def test_a_badge_follows_the_audit_and_not_a_name_that_reads_like_one(workspace, client):
+    table = "model,accuracy\nassumed,90.0\nBehind,60.0\n"
+    sign = '"children": "↓"'
+    for winner, baseline in (("Behind", "assumed"), ("assumed", "Behind")):
+        case = filled(case_of(table), {baseline: "baseline"}, n="1000", k="1", title=winner)
+        page = client.open(f"/claims/{keep_new(workspace, case).claim}")
+        assert (sign in page) == (winner == "Behind")
+        candidates = page.partition('"id": "at-candidates"')[2].partition('"id": "at-')[0]
+        assert "assumed" in candidates
+        assert "tag warning" not in candidates
+
+
+def test_a_paper_is_deleted_from_its_page(workspace, client):
+    document = Document("lantern.html", "lantern.html", paper_html())
+    paper = add_paper(workspace, read_page(document), document)
+    assert "Delete the paper" in client.open("/papers/lantern/delete")
+    trigger = "claims-delete-submit.n_clicks"
+    client.send(trigger, {trigger: 1, "claims-subject.data": paper.id})
+    assert REFUSED in client.open("/papers/lantern")
 
 
 def test_claims_without_a_verdict_lead_to_the_form(workspace, client, cli, tmp_path):

@@ -9,7 +9,7 @@ from bestofk.app.dashboard.forms import Form
 from bestofk.app.dashboard.site import Content, Site
 from bestofk.app.dashboard.verdicts import verdict_card
 from bestofk.app.views import atlas as view
-from bestofk.app.views.claim_tables import budget_table
+from bestofk.app.views.claim_figures import budget_table
 from bestofk.app.workflows.atlas import bundled_atlas, find_atlas_claim
 from bestofk.app.workflows.pull import pull, pulled_as
 from bestofk.audits.formatting import interval_text, points_text

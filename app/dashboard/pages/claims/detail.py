@@ -9,7 +9,7 @@ from bestofk.app.dashboard.site import Content, Site
 from bestofk.app.dashboard.verdicts import verdict_card
 from bestofk.app.remedies import reword, reworded
 from bestofk.app.views.claim import claim_outline
-from bestofk.app.views.claim_tables import headline_figures
+from bestofk.app.views.claim_figures import headline_figures
 from bestofk.app.workflows.claims import ClaimEntry, get_entry
 from bestofk.audits.result import Audit
 

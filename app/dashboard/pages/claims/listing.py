@@ -13,7 +13,7 @@ from bestofk.app.dashboard.site import Content, Site
 from bestofk.app.dashboard.verdicts import budget_bars, tally_bar
 from bestofk.app.remedies import reword
 from bestofk.app.views.badges import Badge, audit_badge
-from bestofk.app.views.claim_tables import HELDOUT_LABELS, heldout_label
+from bestofk.app.views.claim_figures import HELDOUT_LABELS, heldout_label
 from bestofk.app.views.tallies import paper_badge, tally_text
 from bestofk.app.workflows.atlas import bundled_atlas, unfetched_claims
 from bestofk.app.workflows.claim_list import ORDERS, PaperEntry, list_entries, read_query
