@@ -92,9 +92,9 @@ def split(
 ) -> None:
     """Find rows, groups and time ranges that cross from one role to another."""
     from bestofk.app.workflows.ledger.splitting import check_sets
-    from bestofk.audits.ledger.splits import Columns
+    from bestofk.audits.ledger.splits import SplitColumns
 
-    columns = Columns(tuple(key or ()), tuple(ignore or ()), tuple(group or ()), time)
+    columns = SplitColumns(tuple(key or ()), tuple(ignore or ()), tuple(group or ()), time)
     report = check_sets(open_workspace(), ledger, _read_sets(sources, by), columns)
     if as_json:
         print_json(report)

@@ -11,10 +11,10 @@ from sklearn.svm import SVC
 from bestofk.app.experiments import digit_models, trends
 from bestofk.app.experiments.digit_case import BASELINE, SHIFTS, Images, digits_case
 from bestofk.app.experiments.digit_models import Model
-from bestofk.app.experiments.outputs import Run
-from bestofk.app.experiments.searches import Size, run_searches
-from bestofk.app.experiments.tally import Tally, exactly
-from bestofk.data.experiments.result import Outcome
+from bestofk.app.experiments.outputs import ExperimentRun
+from bestofk.app.experiments.searches import Effort, run_searches
+from bestofk.app.experiments.tally import SearchFigures, exactly
+from bestofk.data.experiments.result import Expectation
 from bestofk.data.progress import Progress
 from bestofk.data.records import Floats
 
@@ -24,11 +24,11 @@ SELECTION_ROWS = (100, 400)
 _PUBLISHED = (0.9870, 0.5074, 0.1667)
 
 
-FULL, QUICK = Size(12, 100, 4, (1, 3, 10, 25, 50)), Size(3, 100, 1, (1, 2, 5))
+FULL, QUICK = Effort(12, 100, 4, (1, 3, 10, 25, 50)), Effort(3, 100, 1, (1, 2, 5))
 
 
-def run(seed: int, quick: bool, progress: Progress) -> Run:
-    size, tally = QUICK if quick else FULL, Tally()
+def run(seed: int, quick: bool, progress: Progress) -> ExperimentRun:
+    size, tally = QUICK if quick else FULL, SearchFigures()
     everything, training, test = _published_split()
     k, n = size.counts[-1], SELECTION_ROWS[-1]
     fitted_rows = len(training.ids) - n
@@ -46,7 +46,7 @@ def run(seed: int, quick: bool, progress: Progress) -> Run:
         tally.add(replication, run_searches(SERIES, partial(_split, marks, rng), size, rng))
         if replication == 0:
             case = digits_case(models, training.without(fitting), test, seed)
-    return Run(
+    return ExperimentRun(
         design=(
             f"Each of {size.replications} replications trains a default SVM as the baseline and "
             f"{k} random settings of five families (SVM, nearest neighbours, forest, logistic "
@@ -81,13 +81,13 @@ def _split(
     return [(shuffled[:, :n], shuffled[:, n:].mean(axis=1)) for n in SELECTION_ROWS]
 
 
-def _default_svm_check(training: Images, test: Images) -> Outcome:
+def _default_svm_check(training: Images, test: Images) -> Expectation:
     model = digit_models.fit(SVC(), training.pixels, training.labels)
     ours = np.array([test.shifted(pixels).correct(model).mean() for pixels in (0, *SHIFTS)])
     published, count = np.array(_PUBLISHED), len(test.ids)
     apart = np.abs(ours - published)
     near = apart <= 2 * np.sqrt(published * (1 - published) / count)
-    return Outcome(
+    return Expectation(
         code="shifts",
         expected=(
             "As published, an SVM scores {:.1%}, and {:.1%} and {:.1%} once the images move by "

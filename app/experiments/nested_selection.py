@@ -6,15 +6,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from bestofk.app.experiments import mixture, ridge, trends
-from bestofk.app.experiments.outputs import CaseFiles, Run, csv_bytes
-from bestofk.app.experiments.tally import Figures, Setting, Tally, predict, realise
+from bestofk.app.experiments.outputs import CaseFiles, ExperimentRun, csv_bytes
+from bestofk.app.experiments.tally import Figures, SearchFigures, SearchSetting, predict, realise
 from bestofk.app.experiments.tuning_studies import STUDIES, bayes_outcome
 from bestofk.audits import Audit
 from bestofk.audits.engine import audit_contest
 from bestofk.audits.evidence.contest import Contest
 from bestofk.audits.evidence.repeats import Folds
 from bestofk.data.claims import Claim, Noise, Table
-from bestofk.data.experiments.result import Curve, Outcome
+from bestofk.data.experiments.result import Curve, Expectation
 from bestofk.data.progress import Progress
 from bestofk.data.records import Floats
 
@@ -30,19 +30,19 @@ _QUICK_SHARE, _QUICK_LEAST = 0.1, 3
 
 
 @dataclass(frozen=True, eq=False)
-class Search:
+class GridScores:
     """The whole grid on one sample: settings x folds, and each setting's true accuracy."""
 
     folds: Floats
     honest: Floats
 
 
-def run(seed: int, quick: bool, progress: Progress) -> Run:
+def run(seed: int, quick: bool, progress: Progress) -> ExperimentRun:
     def scaled(replications: int) -> int:
         return max(round(replications * _QUICK_SHARE), _QUICK_LEAST) if quick else replications
 
     searching, *studying = np.random.default_rng(seed).spawn(1 + len(STUDIES))
-    tally, samples = Tally(), scaled(_SAMPLES)
+    tally, samples = SearchFigures(), scaled(_SAMPLES)
     for replication, rng in enumerate(searching.spawn(samples)):
         progress("Searching the grid", replication, samples)
         for n in SIZES:
@@ -50,7 +50,7 @@ def run(seed: int, quick: bool, progress: Progress) -> Run:
             tally.add(replication, _select(search, n, rng))
             if (replication, n) == (0, SIZES[0]):
                 case = _case(search, seed)
-    outcomes: list[Outcome] = [bayes_outcome()]
+    outcomes: list[Expectation] = [bayes_outcome()]
     curves: list[Curve] = []
     for study, rng in zip(STUDIES, studying, strict=True):
         measured, total = [], scaled(study.replications)
@@ -59,7 +59,7 @@ def run(seed: int, quick: bool, progress: Progress) -> Run:
             measured.append(study.measure(rng))
         outcomes.append(study.judge(np.transpose(measured)))
         curves += study.curves(np.transpose(measured))
-    return Run(
+    return ExperimentRun(
         design=(
             "Kernel ridge regression on the synthetic mixture of Cawley and Talbot (JMLR 11, "
             f"2010), where true error is an integral. On each of {samples} samples, the best of k "
@@ -81,10 +81,10 @@ def run(seed: int, quick: bool, progress: Progress) -> Run:
     )
 
 
-def search_grid(n: int, rng: np.random.Generator) -> Search:
+def search_grid(n: int, rng: np.random.Generator) -> GridScores:
     sample = mixture.draw(n, rng)
     models = [ridge.fit(sample, setting) for setting in ridge.GRID]
-    return Search(
+    return GridScores(
         np.array([model.fold_accuracies(FOLDS) for model in models]),
         np.array([1 - model.true_error_of_folds(FOLDS) for model in models]),
     )
@@ -105,17 +105,19 @@ def audit_search(folds: Floats) -> Audit:
     return audit_contest(contest)
 
 
-def _select(search: Search, n: int, rng: np.random.Generator) -> Iterator[tuple[Setting, Figures]]:
+def _select(
+    search: GridScores, n: int, rng: np.random.Generator
+) -> Iterator[tuple[SearchSetting, Figures]]:
     best = int(search.honest.argmax())
     others = rng.permutation(np.delete(np.arange(len(ridge.GRID)), best))
     for k in COUNTS:
         tried = others[:k]
         figures = realise(search.folds[tried].mean(axis=1), search.honest[tried])
         audit = audit_search(search.folds[np.append(best, tried)])
-        yield Setting(SERIES, n, k), figures | predict({"folds": audit}, truly_better=False)
+        yield SearchSetting(SERIES, n, k), figures | predict({"folds": audit}, truly_better=False)
 
 
-def _case(search: Search, seed: int) -> CaseFiles:
+def _case(search: GridScores, seed: int) -> CaseFiles:
     """The first sample, as scikit-learn would have logged it, however that came out."""
     splits = [f"split{fold}_test_score" for fold in range(FOLDS)]
     log = [

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bestofk.data.claims import Claim
-from bestofk.data.experiments.result import Curve, Outcome, Row
+from bestofk.data.experiments.result import Curve, Expectation, SearchRow
 
 
 @dataclass(frozen=True)
@@ -22,12 +22,12 @@ class CaseFiles:
 
 
 @dataclass(frozen=True)
-class Run:
+class ExperimentRun:
     """`published_claims` are bundled cases that belong to the experiment and are not made by it."""
 
     design: str
-    rows: tuple[Row, ...]
-    outcomes: tuple[Outcome, ...]
+    rows: tuple[SearchRow, ...]
+    outcomes: tuple[Expectation, ...]
     cases: tuple[CaseFiles, ...]
     curves: tuple[Curve, ...] = ()
     published_claims: tuple[str, ...] = ()

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from bestofk.app.experiments.tally import Figures, Setting, predict, realise
+from bestofk.app.experiments.tally import Figures, SearchSetting, predict, realise
 from bestofk.audits import Audit, audit_items, audit_scores, audit_summary
 from bestofk.data.records import Floats
 
@@ -16,7 +16,7 @@ Draw = Callable[[], Iterable[tuple[NDArray[np.bool_], Floats]]]
 
 
 @dataclass(frozen=True)
-class Size:
+class Effort:
     """Each replication trains afresh, then runs `searches`, of which the first few are audited."""
 
     replications: int
@@ -26,8 +26,8 @@ class Size:
 
 
 def run_searches(
-    series: str, draw: Draw, size: Size, rng: np.random.Generator
-) -> Iterator[tuple[Setting, Figures]]:
+    series: str, draw: Draw, size: Effort, rng: np.random.Generator
+) -> Iterator[tuple[SearchSetting, Figures]]:
     """The figures of each search at each k, for candidates tried in a random order."""
     for search in range(size.searches):
         for correct, true_scores in draw():
@@ -39,7 +39,7 @@ def run_searches(
                 if search < size.audited:
                     truly_better = figures["honest"] > honest[0]
                     figures |= predict(_audits(marks[: k + 1]), truly_better=truly_better)
-                yield Setting(series, marks.shape[1], k), figures
+                yield SearchSetting(series, marks.shape[1], k), figures
 
 
 def _audits(marks: Floats) -> dict[str, Audit]:

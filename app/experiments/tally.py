@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 from scipy.special import stdtrit
 
 from bestofk.audits import Audit
-from bestofk.data.experiments.result import Mean, Row
+from bestofk.data.experiments.result import Mean, SearchRow
 from bestofk.data.records import Floats
 
 Figures = dict[str, float]
@@ -22,7 +22,7 @@ Figures = dict[str, float]
 _LEVELS = ("summary", "table", "folds", "items")
 
 
-class Setting(NamedTuple):
+class SearchSetting(NamedTuple):
     series: str
     n: int
     k: int
@@ -75,20 +75,20 @@ def predict(audits: Mapping[str, Audit], *, truly_better: bool) -> Figures:
     }
 
 
-class Tally:
+class SearchFigures:
     """Every figure of every search, by setting, name and replication."""
 
     def __init__(self) -> None:
-        self._values: dict[Setting, dict[str, dict[int, list[float]]]] = defaultdict(
+        self._values: dict[SearchSetting, dict[str, dict[int, list[float]]]] = defaultdict(
             lambda: defaultdict(lambda: defaultdict(list))
         )
 
-    def add(self, replication: int, searches: Iterable[tuple[Setting, Figures]]) -> None:
+    def add(self, replication: int, searches: Iterable[tuple[SearchSetting, Figures]]) -> None:
         for setting, figures in searches:
             for name, value in figures.items():
                 self._values[setting][name][replication].append(value)
 
-    def get(self, setting: Setting, name: str) -> Floats:
+    def get(self, setting: SearchSetting, name: str) -> Floats:
         """One mean a replication."""
         return np.array([np.mean(values) for values in self._values[setting][name].values()])
 
@@ -96,14 +96,14 @@ class Tally:
         """One figure of every search: replications x the searches of all settings."""
         return np.hstack([list(figures[name].values()) for figures in self._values.values()])
 
-    def rows(self) -> tuple[Row, ...]:
+    def rows(self) -> tuple[SearchRow, ...]:
         """In the order that the settings were first added."""
         return tuple(self._row(setting) for setting in self._values)
 
-    def _row(self, setting: Setting) -> Row:
+    def _row(self, setting: SearchSetting) -> SearchRow:
         means = {name: mean_of(self.get(setting, name)) for name in self._values[setting]}
         side = sign_of(self.get(setting, "estimate") - self.get(setting, "realised"))
-        return Row(
+        return SearchRow(
             **setting._asdict(),
             reported=means["reported"],
             honest=means["honest"],

@@ -8,14 +8,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bestofk.app.experiments import networks, trends
-from bestofk.app.experiments.outputs import CaseFiles, Run, csv_bytes, item_table
-from bestofk.app.experiments.searches import Size, run_searches
-from bestofk.app.experiments.tally import Setting, Tally, exactly, mean_of, sign_of
+from bestofk.app.experiments.outputs import CaseFiles, ExperimentRun, csv_bytes, item_table
+from bestofk.app.experiments.searches import Effort, run_searches
+from bestofk.app.experiments.tally import SearchFigures, SearchSetting, exactly, mean_of, sign_of
 from bestofk.app.experiments.wording import agreement, figure, points
 from bestofk.audits import audit_summary
 from bestofk.data.cases import bundled_claim_files
 from bestofk.data.claims import Claim, Search, Table
-from bestofk.data.experiments.result import Mean, Outcome, Row
+from bestofk.data.experiments.result import Expectation, Mean, SearchRow
 from bestofk.data.progress import Progress
 from bestofk.data.records import Floats
 from bestofk.ingest.claim_files import read_claim_file
@@ -31,7 +31,7 @@ _BASELINE_INPUTS = 2
 
 
 @dataclass(frozen=True)
-class Series:
+class NetworkFamily:
     """Networks that differ in their seeds, and if `varied` in their learning rates and inputs."""
 
     name: str
@@ -42,7 +42,7 @@ class Series:
     note: str
 
 
-ALIKE = Series(
+ALIKE = NetworkFamily(
     name="Synthetic, alike",
     varied=False,
     selection_rows=(100, USUAL_ROWS, 1600),
@@ -50,7 +50,7 @@ ALIKE = Series(
     title="Synthetic: the best of 100 networks that are alike",
     note="The candidates and the baseline differ only in their random seeds.",
 )
-DIFFERENT = Series(
+DIFFERENT = NetworkFamily(
     name="Synthetic, different",
     varied=True,
     selection_rows=(USUAL_ROWS,),
@@ -60,7 +60,7 @@ DIFFERENT = Series(
     f"{_BASELINE_INPUTS} of the {networks.MEASUREMENTS} measurements.",
 )
 
-FULL, QUICK = Size(20, 50, 2, COUNTS), Size(4, 50, 1, (1, 10, 100))
+FULL, QUICK = Effort(20, 50, 2, COUNTS), Effort(4, 50, 1, (1, 10, 100))
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,8 +77,8 @@ class Field:
             yield self.correct[:, rng.choice(_POOL_ROWS, n, replace=False)], self.honest
 
 
-def run(seed: int, quick: bool, progress: Progress) -> Run:
-    size, tally, cases = QUICK if quick else FULL, Tally(), []
+def run(seed: int, quick: bool, progress: Progress) -> ExperimentRun:
+    size, tally, cases = QUICK if quick else FULL, SearchFigures(), []
     for replication, rng in enumerate(np.random.default_rng(seed).spawn(size.replications)):
         progress("Training and auditing", replication, size.replications)
         for series in (ALIKE, DIFFERENT):
@@ -88,7 +88,7 @@ def run(seed: int, quick: bool, progress: Progress) -> Run:
             if replication == 0:
                 cases.append(_case(series, field, seed))
     published = tuple(_published_rows())
-    return Run(
+    return ExperimentRun(
         design=(
             f"The published sweep, then its protocol on synthetic patients of our own. Each of "
             f"{size.replications} replications trains {COUNTS[-1]} networks "
@@ -112,7 +112,7 @@ def run(seed: int, quick: bool, progress: Progress) -> Run:
     )
 
 
-def _train_field(series: Series, rng: np.random.Generator) -> Field:
+def _train_field(series: NetworkFamily, rng: np.random.Generator) -> Field:
     count = COUNTS[-1] + 1
     rates, inputs = np.full(count, _RATE), np.ones((count, networks.MEASUREMENTS), dtype=bool)
     if series.varied:
@@ -124,14 +124,14 @@ def _train_field(series: Series, rng: np.random.Generator) -> Field:
     return Field(trained.correct(pool), trained.correct(honest).mean(axis=1))
 
 
-def _published_rows() -> Iterator[Row]:
+def _published_rows() -> Iterator[SearchRow]:
     """With only winners published, the gap at k = 1 stands for the mean gap of all."""
     case = read_claim_file(bundled_claim_files()["thornbury"], cache=None)
     reported, honest = ([score.value for score in table.scores] for table in case.results)
     for k, score, later in zip(COUNTS, reported, honest, strict=True):
         audit = audit_summary(score, k, USUAL_ROWS, kind="search")
         estimate = exactly(audit.inflation)
-        yield Row(
+        yield SearchRow(
             series="Published",
             n=USUAL_ROWS,
             k=k,
@@ -144,12 +144,12 @@ def _published_rows() -> Iterator[Row]:
         )
 
 
-def _climb(tally: Tally, series: Series, name: str) -> Floats:
-    first, last = (Setting(series.name, USUAL_ROWS, k) for k in (COUNTS[0], COUNTS[-1]))
+def _climb(tally: SearchFigures, series: NetworkFamily, name: str) -> Floats:
+    first, last = (SearchSetting(series.name, USUAL_ROWS, k) for k in (COUNTS[0], COUNTS[-1]))
     return tally.get(last, name) - tally.get(first, name)
 
 
-def _honest_is_flat(tally: Tally, published: tuple[Row, ...]) -> Outcome:
+def _honest_is_flat(tally: SearchFigures, published: tuple[SearchRow, ...]) -> Expectation:
     reported, honest = (_climb(tally, ALIKE, name) for name in ("reported", "honest"))
     theirs = Mean(value=published[-1].honest.value - published[0].honest.value)
     sentence = (
@@ -159,7 +159,7 @@ def _honest_is_flat(tally: Tally, published: tuple[Row, ...]) -> Outcome:
     )
     if sign_of(honest) > 0:
         sentence += " Here some seeds train a truly better network, and selection finds them."
-    return Outcome(
+    return Expectation(
         code="honest_is_flat",
         expected="As published, the reported score climbs with k and the honest score is flat.",
         agreement="disagrees" if sign_of(honest) else agreement(sign_of(reported)),
@@ -168,13 +168,13 @@ def _honest_is_flat(tally: Tally, published: tuple[Row, ...]) -> Outcome:
     )
 
 
-def _real_gains_hold(tally: Tally) -> Outcome:
+def _real_gains_hold(tally: SearchFigures) -> Expectation:
     reported, honest = (_climb(tally, DIFFERENT, name) for name in ("reported", "honest"))
     different, alike = (
-        tally.get(Setting(series.name, USUAL_ROWS, COUNTS[-1]), "holds")
+        tally.get(SearchSetting(series.name, USUAL_ROWS, COUNTS[-1]), "holds")
         for series in (DIFFERENT, ALIKE)
     )
-    return Outcome(
+    return Expectation(
         code="real_gains_hold",
         expected="Where candidates really differ, both scores climb and the verdict is holds.",
         agreement=agreement(sign_of(reported), sign_of(honest), sign_of(different - 0.5)),
@@ -192,7 +192,7 @@ def _real_gains_hold(tally: Tally) -> Outcome:
     )
 
 
-def _case(series: Series, field: Field, seed: int) -> CaseFiles:
+def _case(series: NetworkFamily, field: Field, seed: int) -> CaseFiles:
     """The first replication on the pool's first rows, however that came out."""
     names = ["baseline network", *(f"network {number}" for number in range(1, COUNTS[-1] + 1))]
     patients = [f"patient-{number}" for number in range(1, USUAL_ROWS + 1)]

@@ -3,17 +3,19 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-from bestofk.app.experiments.tally import Setting, Tally, mean_of, sign_of
+from bestofk.app.experiments.tally import SearchFigures, SearchSetting, mean_of, sign_of
 from bestofk.app.experiments.wording import agreement, figure, points
 from bestofk.audits.selection.maxima import ALPHA
-from bestofk.data.experiments.result import Outcome
+from bestofk.data.experiments.result import Expectation
 
 
-def smaller_sets_inflate(tally: Tally, series: str, sizes: Sequence[int], k: int) -> Outcome:
-    realised = {n: tally.get(Setting(series, n, k), "realised") for n in sorted(sizes)}
+def smaller_sets_inflate(
+    tally: SearchFigures, series: str, sizes: Sequence[int], k: int
+) -> Expectation:
+    realised = {n: tally.get(SearchSetting(series, n, k), "realised") for n in sorted(sizes)}
     means = {n: mean_of(values) for n, values in realised.items()}
     listed = ", ".join(f"{points(mean)} on {n:,} rows" for n, mean in means.items())
-    return Outcome(
+    return Expectation(
         code="smaller_sets_inflate",
         expected="Inflation grows as the selection set shrinks.",
         agreement=agreement(
@@ -24,10 +26,10 @@ def smaller_sets_inflate(tally: Tally, series: str, sizes: Sequence[int], k: int
     )
 
 
-def false_holds(tally: Tally) -> Outcome:
+def false_holds(tally: SearchFigures) -> Expectation:
     wrong = tally.everywhere("wrongly_holds")
     rates = wrong.mean(axis=1)
-    return Outcome(
+    return Expectation(
         code="false_holds",
         expected=f"At most {ALPHA:.0%} of audits say holds of a winner that is not truly better.",
         agreement="agrees" if rates.mean() <= ALPHA else agreement(sign_of(ALPHA - rates)),
@@ -40,12 +42,14 @@ def false_holds(tally: Tally) -> Outcome:
     )
 
 
-def saturates(tally: Tally, series: str, n: int, counts: Sequence[int]) -> Outcome:
+def saturates(tally: SearchFigures, series: str, n: int, counts: Sequence[int]) -> Expectation:
     """Whether each further candidate adds less, between the first, middle and last of `counts`."""
     first, middle, last = counts[0], counts[len(counts) // 2], counts[-1]
-    realised = {k: tally.get(Setting(series, n, k), "realised") for k in (first, middle, last)}
+    realised = {
+        k: tally.get(SearchSetting(series, n, k), "realised") for k in (first, middle, last)
+    }
     early, late = realised[middle] - realised[first], realised[last] - realised[middle]
-    return Outcome(
+    return Expectation(
         code="saturates",
         expected="Inflation saturates in k: each further candidate adds less.",
         agreement=agreement(sign_of(early / (middle - first) - late / (last - middle))),

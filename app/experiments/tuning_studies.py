@@ -12,7 +12,7 @@ from bestofk.app.experiments import mixture, ridge
 from bestofk.app.experiments.mixture import Sample
 from bestofk.app.experiments.tally import exactly, mean_of, sign_of
 from bestofk.app.experiments.wording import agreement, figure, percent, points
-from bestofk.data.experiments.result import Curve, Outcome
+from bestofk.data.experiments.result import Curve, Expectation
 from bestofk.data.records import Floats
 
 ROWS = 64
@@ -32,14 +32,14 @@ class Study:
     label: str
     replications: int
     measure: Callable[[np.random.Generator], Sequence[float]]
-    judge: Callable[[Floats], Outcome]
+    judge: Callable[[Floats], Expectation]
     curves: Callable[[Floats], tuple[Curve, ...]] = lambda figures: ()
 
 
-def bayes_outcome() -> Outcome:
+def bayes_outcome() -> Expectation:
     error = exactly(mixture.bayes_error())
     same = round(error.value, 3) == round(_PUBLISHED_BAYES_ERROR, 3)
-    return Outcome(
+    return Expectation(
         code="bayes_error",
         expected=f"The mixture's Bayes error is about {_PUBLISHED_BAYES_ERROR:.1%}.",
         agreement="agrees" if same else "disagrees",
@@ -54,13 +54,13 @@ def _descend(rng: np.random.Generator) -> list[float]:
     return [*(ridge.criterion(one, 4) for one in models), *(one.true_error() for one in models)]
 
 
-def _judge_descent(figures: Floats) -> Outcome:
+def _judge_descent(figures: Floats) -> Expectation:
     criteria, errors = np.split(figures, 2)
     # The turning point comes from half of the samples and is judged on the other half, or it
     # would itself be a selected minimum.
     turn = int(errors[:, ::2].mean(axis=1).argmin())
     rise, fall = (errors[-1] - errors[turn])[1::2], (criteria[turn] - criteria[-1])[1::2]
-    return Outcome(
+    return Expectation(
         code="criterion_overfits",
         expected=(
             f"With {ROWS} examples, optimising four-fold cross-validation keeps lowering the "
@@ -106,9 +106,9 @@ def _validate(rng: np.random.Generator) -> list[float]:
     return spreads
 
 
-def _judge_validation(figures: Floats) -> Outcome:
+def _judge_validation(figures: Floats) -> Expectation:
     (few, many), (wide, narrow) = _VALIDATION_ROWS, map(mean_of, figures)
-    return Outcome(
+    return Expectation(
         code="validation_size",
         expected=(
             f"A validation set of {many} instead of {few} tightens the spread of the chosen "
@@ -130,10 +130,10 @@ def _free_the_widths(rng: np.random.Generator) -> list[float]:
     ]
 
 
-def _judge_widths(figures: Floats) -> Outcome:
+def _judge_widths(figures: Floats) -> Expectation:
     gain, harm = figures
     both = (gain > 0) & (harm > 0)
-    return Outcome(
+    return Expectation(
         code="width_per_feature",
         expected="A kernel width per feature often improves the criterion and worsens true error.",
         agreement=agreement(sign_of(gain), sign_of(harm)),
@@ -166,10 +166,10 @@ def _tune_on_all(rng: np.random.Generator) -> list[float]:
     return _protocols(data, np.arange(ROWS).reshape(_OUTER_FOLDS, -1).tolist(), ridge.tune(data))
 
 
-def _judge_all_data(figures: Floats) -> Outcome:
+def _judge_all_data(figures: Floats) -> Expectation:
     nested, nested_truth, on_all, on_all_truth = figures
     flattery, nested_bias = nested - on_all, nested_truth - nested
-    return Outcome(
+    return Expectation(
         code="tuned_on_all_data",
         expected=(
             "Tuning once on all the data before cross-validating is optimistic; tuning inside "
@@ -198,10 +198,10 @@ def _reuse_the_median(rng: np.random.Generator) -> list[float]:
     return _protocols(data, orders[:, ROWS:].tolist(), np.median(first, axis=0))
 
 
-def _judge_median(figures: Floats) -> Outcome:
+def _judge_median(figures: Floats) -> Expectation:
     afresh, afresh_truth, reused, reused_truth = figures
     flattery, steadier = afresh - reused, afresh_truth - reused_truth
-    return Outcome(
+    return Expectation(
         code="tuned_once_reused",
         expected=(
             "Tuning on the first five partitions and reusing the median evaluates a different "

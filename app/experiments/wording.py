@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from statistics import fmean
 
-from bestofk.data.experiments.result import Agreement, ExperimentResult, Mean, Row
+from bestofk.data.experiments.result import Agreement, ExperimentResult, Mean, SearchRow
 
 AGREEMENT_LABELS: dict[Agreement, str] = {
     "agrees": "As expected",
@@ -41,17 +41,17 @@ def percent(mean: Mean) -> str:
     return f"{100 * mean.value:.2f}%"
 
 
-def sweeps(rows: Iterable[Row]) -> dict[str, list[Row]]:
+def sweeps(rows: Iterable[SearchRow]) -> dict[str, list[SearchRow]]:
     """The rows that differ only in k, under a title."""
     alike = groupby(rows, lambda row: (row.series, row.n))
     return {f"{series}: chosen on {n:,} rows": list(own) for (series, n), own in alike}
 
 
-def by_series(rows: Iterable[Row]) -> dict[str, list[Row]]:
+def by_series(rows: Iterable[SearchRow]) -> dict[str, list[SearchRow]]:
     return {series: list(own) for series, own in groupby(rows, lambda row: row.series)}
 
 
-def table_row(row: Row) -> list[str]:
+def table_row(row: SearchRow) -> list[str]:
     return [
         f"{row.k:,}",
         *map(figure, (row.realised, row.estimate, row.ceiling)),
@@ -82,7 +82,7 @@ def overview(result: ExperimentResult) -> str:
     )
 
 
-def _mean_errors(rows: Sequence[Row]) -> dict[str, float]:
+def _mean_errors(rows: Sequence[SearchRow]) -> dict[str, float]:
     """In points: of our estimate, of that from each level, of the ceiling and of no correction."""
     errors = defaultdict(list)
     for row in rows:
@@ -92,13 +92,13 @@ def _mean_errors(rows: Sequence[Row]) -> dict[str, float]:
     return {name: 100 * fmean(own) for name, own in errors.items()}
 
 
-def describe_accuracy(rows: Sequence[Row]) -> tuple[str, ...]:
+def describe_accuracy(rows: Sequence[SearchRow]) -> tuple[str, ...]:
     """A paragraph for each series. A single try has no inflation to estimate, and is left out."""
     series = by_series(row for row in rows if row.k > 1)
     return tuple(f"{name}: {' '.join(_accuracy(own))}" for name, own in series.items())
 
 
-def _accuracy(rows: Sequence[Row]) -> Iterator[str]:
+def _accuracy(rows: Sequence[SearchRow]) -> Iterator[str]:
     off, levels = _mean_errors(rows), rows[0].by_evidence
     ours = ", ".join(f"{off[one]:.2f} points from {_EVIDENCE[one]}" for one in reversed(levels))
     yield (
@@ -110,7 +110,7 @@ def _accuracy(rows: Sequence[Row]) -> Iterator[str]:
     yield _misses(rows)
 
 
-def _misses(rows: Sequence[Row]) -> str:
+def _misses(rows: Sequence[SearchRow]) -> str:
     if rows[0].realised.error is None:
         return f"No Monte Carlo error was published. It is furthest off {_furthest(rows)}."
     missed = [row for row in rows if row.miss]
@@ -123,7 +123,7 @@ def _misses(rows: Sequence[Row]) -> str:
     )
 
 
-def _furthest(rows: Sequence[Row]) -> str:
+def _furthest(rows: Sequence[SearchRow]) -> str:
     row = max(rows, key=lambda one: abs(one.estimate.value - one.realised.value))
     return (
         f"at k = {row.k:,} on {row.n:,} rows: {figure(row.estimate)} estimated against "

@@ -10,7 +10,7 @@ from typing import get_args
 from bestofk.app.views.charts import ACCENT, FAINT, GOOD, LUCK, MUTED, Chart, Mark, Series, Shape
 from bestofk.audits.backtest.result import Backtest, Corpus
 from bestofk.audits.selection.maxima import expected_max
-from bestofk.data.experiments.result import Curve, Mean, Row
+from bestofk.data.experiments.result import Curve, Mean, SearchRow
 
 _COUNTS = (1, 2, 3, 5, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000, 10_000)
 _LOOKS: tuple[tuple[Shape, str], ...] = (
@@ -65,13 +65,13 @@ def _span(mean: Mean, factor: float = 100) -> tuple[float, float]:
     return factor * (mean.value - error), factor * (mean.value + error)
 
 
-def _setting(row: Row) -> Mark:
+def _setting(row: SearchRow) -> Mark:
     label = f"{row.series}: k = {row.k:,} on {row.n:,} rows"
     realised, estimate = row.realised, row.estimate
     return Mark(100 * realised.value, 100 * estimate.value, label, _span(realised), _span(estimate))
 
 
-def predicted_against_realised(groups: Mapping[str, Sequence[Row]]) -> Chart:
+def predicted_against_realised(groups: Mapping[str, Sequence[SearchRow]]) -> Chart:
     """A point for each setting in which there was a choice to make."""
     series = [
         Series(name, *look, [_setting(row) for row in rows if row.k > 1], 8)
@@ -87,7 +87,7 @@ def predicted_against_realised(groups: Mapping[str, Sequence[Row]]) -> Chart:
     )
 
 
-def scores_against_k(rows: Sequence[Row]) -> Chart:
+def scores_against_k(rows: Sequence[SearchRow]) -> Chart:
     reported = [Mark(row.k, 100 * row.reported.value) for row in rows]
     honest = [Mark(row.k, 100 * row.honest.value) for row in rows]
     return Chart(

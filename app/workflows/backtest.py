@@ -9,10 +9,10 @@ from pathlib import Path
 import numpy as np
 
 from bestofk.app.workflows.backtest_recipes import recipe_settings
-from bestofk.audits.backtest.boards import Board, Peer
+from bestofk.audits.backtest.boards import ItemBoard, Peer
 from bestofk.audits.backtest.result import LEVELS, Backtest
 from bestofk.audits.backtest.run import run_backtest
-from bestofk.audits.backtest.searches import SEARCH_COLUMNS, Search, group_searches
+from bestofk.audits.backtest.searches import SEARCH_COLUMNS, RecordedSearch, group_searches
 from bestofk.data.calibration import load_backtest
 from bestofk.data.errors import InputError, MissingExtraError
 from bestofk.data.options import ReadOptions
@@ -48,8 +48,8 @@ def backtest_folders(
     """
     peer = _honestboard() if honestboard else None
     paths = [path for folder in folders for path in _data_files(folder)]
-    boards: list[Board] = []
-    searches: dict[str, list[Search]] = {}
+    boards: list[ItemBoard] = []
+    searches: dict[str, list[RecordedSearch]] = {}
     families: dict[frozenset[str], str] = {}
     for done, path in enumerate(paths):
         progress("Reading", done, len(paths))
@@ -99,13 +99,13 @@ def _data_files(folder: Path) -> list[Path]:
     return paths
 
 
-def _read_board(name: str, document: Document) -> Board:
+def _read_board(name: str, document: Document) -> ItemBoard:
     blocks = read_documents([document], ReadOptions(items=True)).items
     if len(blocks) != 1:
         raise InputError(
             f"{document.origin} holds {len(blocks)} sets of per-item scores; a board has one."
         )
-    return Board(name, blocks[0].candidates, blocks[0].values)
+    return ItemBoard(name, blocks[0].candidates, blocks[0].values)
 
 
 def _honestboard() -> Peer:

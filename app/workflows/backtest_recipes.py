@@ -6,9 +6,9 @@ from pathlib import Path
 import numpy as np
 
 from bestofk.app.workflows.pull import read_recipe
-from bestofk.audits.backtest.boards import Board, board_settings
+from bestofk.audits.backtest.boards import ItemBoard, board_settings
 from bestofk.audits.backtest.published import hidden_settings, simulated_settings
-from bestofk.audits.backtest.trials import Setting
+from bestofk.audits.backtest.trials import TrialGroup
 from bestofk.audits.claim.assemble import audit_case
 from bestofk.audits.table.panel import build_panel
 from bestofk.data.atlas import listings
@@ -21,7 +21,7 @@ _MOST_COLUMNS = 6
 
 def recipe_settings(
     recipe: str, downloads: Path | None, splits: int, seed: int
-) -> list[Iterator[Setting]]:
+) -> list[Iterator[TrialGroup]]:
     """By the best that a board has: per-item scores, a hidden test set, or only its scores."""
     case = read_recipe(recipe, downloads)
     name, results, audit = case.claim.id, case.results[0], audit_case(case)
@@ -33,7 +33,7 @@ def recipe_settings(
         block = results.items[0]
         values = block.values[np.isin(block.candidates, panel.names)] / (full or 1)
         return [
-            board_settings(Board(name, panel.names, values, listing.family), splits, seed, None)
+            board_settings(ItemBoard(name, panel.names, values, listing.family), splits, seed, None)
         ]
     if listing.second == "hidden":
         if not (n and audit.heldout and audit.heldout.n):

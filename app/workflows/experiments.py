@@ -6,7 +6,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from bestofk.app.experiments import EXPERIMENTS, Experiment, find_experiment
-from bestofk.app.experiments.outputs import CaseFiles, Run
+from bestofk.app.experiments.outputs import CaseFiles, ExperimentRun
 from bestofk.app.experiments.wording import describe_accuracy
 from bestofk.app.workflows.targets import audit_target
 from bestofk.audits.result import METHOD_VERSION
@@ -53,7 +53,7 @@ def run_experiment(
     experiment = _runnable(name, seed)
     # A workspace that cannot be used should say so before the training, not after it.
     latest_results(workspace)
-    run: Run = import_module(experiment.module).run(seed, quick, progress)
+    run: ExperimentRun = import_module(experiment.module).run(seed, quick, progress)
     claim_ids = []
     for case in run.cases:
         # Another seed trains other models, which must not inherit this claim's held-out scores.
@@ -74,7 +74,7 @@ def export_experiment(
     """Train, then write `cases/` and `experiments/` under a folder, laid out as those bundled."""
     experiment = _runnable(name, seed)
     (folder / "experiments").mkdir(parents=True, exist_ok=True)
-    run: Run = import_module(experiment.module).run(seed, quick, progress)
+    run: ExperimentRun = import_module(experiment.module).run(seed, quick, progress)
     for case in run.cases:
         _write_case(case, folder / "cases")
     result = _result(name, seed, quick, run, [case.claim.id for case in run.cases])
@@ -101,7 +101,9 @@ def _write_case(case: CaseFiles, parent: Path) -> Path:
     return folder / "claim.toml"
 
 
-def _result(name: str, seed: int, quick: bool, run: Run, claims: list[str]) -> ExperimentResult:
+def _result(
+    name: str, seed: int, quick: bool, run: ExperimentRun, claims: list[str]
+) -> ExperimentResult:
     return ExperimentResult(
         name=name,
         seed=seed,

@@ -3,7 +3,7 @@
 from bestofk.audits.claim.assemble import judge_case
 from bestofk.audits.result import Verdict
 from bestofk.audits.tracking.dates import ENTERED, with_dates
-from bestofk.audits.tracking.history import Replay
+from bestofk.audits.tracking.history import BoardReplay
 from bestofk.audits.tracking.records import lead_case
 from bestofk.audits.tracking.standings import read_standings
 from bestofk.data.boards import Board
@@ -23,7 +23,7 @@ def record_verdicts(case: Case, n: int | None) -> list[Verdict]:
         name=claim.id, source="", table=claim.tables[0], fitness=claim.fitness, noise=noise
     )
     standings = read_standings(keep_candidates(results, dated), board)
-    replay = Replay(board).with_reading(standings, max(standings.dates.values()))
+    replay = BoardReplay(board).with_reading(standings, max(standings.dates.values()))
     leads = (one for one in replay.records if one.replaced)
     verdicts = (judge_case(lead_case(board, lead)).verdict for lead in leads)
     return [verdict for verdict in verdicts if verdict != "insufficient"]

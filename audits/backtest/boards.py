@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from bestofk.audits.backtest.trials import Setting, Trial, make_trial, winners_gap
+from bestofk.audits.backtest.trials import SplitTrial, TrialGroup, make_trial, winners_gap
 from bestofk.audits.evidence.contest import Contest, ItemMatrix
 from bestofk.data.errors import InputError
 from bestofk.data.records import Floats
@@ -18,7 +18,7 @@ Peer = Callable[[Floats, int], float]
 
 
 @dataclass(frozen=True, eq=False)
-class Board:
+class ItemBoard:
     """`values` is candidates x items, and higher is better. With no `family`, it has no kin."""
 
     name: str
@@ -32,7 +32,9 @@ def sample_sizes(items: int | None) -> list[int]:
     return sorted({min(items // 2, size) for size in _SIZES}) if items else [_SIZES[0]]
 
 
-def board_settings(board: Board, splits: int, seed: int, peer: Peer | None) -> Iterator[Setting]:
+def board_settings(
+    board: ItemBoard, splits: int, seed: int, peer: Peer | None
+) -> Iterator[TrialGroup]:
     # Both halves of every split must score every candidate on the same items.
     values = board.values[:, ~np.isnan(board.values).any(axis=0)]
     count, items = values.shape
@@ -45,7 +47,7 @@ def board_settings(board: Board, splits: int, seed: int, peer: Peer | None) -> I
     by_item = np.ascontiguousarray((values / values.max() if binary else values).T)
     totals = by_item.sum(axis=0)
 
-    def trials(n: int) -> Iterator[Trial]:
+    def trials(n: int) -> Iterator[SplitTrial]:
         generator = np.random.default_rng([seed, n])
         for split in range(splits):
             chosen = by_item[generator.choice(items, n, replace=False)].T
@@ -53,10 +55,10 @@ def board_settings(board: Board, splits: int, seed: int, peer: Peer | None) -> I
             yield replace(trial, peer=peer(chosen, split)) if peer and binary else trial
 
     for n in sample_sizes(items):
-        yield Setting("boards", board.name, board.family or board.name, n, count, trials(n))
+        yield TrialGroup("boards", board.name, board.family or board.name, n, count, trials(n))
 
 
-def _trial(chosen: Floats, honest: Floats, binary: bool, seed: int) -> Trial:
+def _trial(chosen: Floats, honest: Floats, binary: bool, seed: int) -> SplitTrial:
     scores = chosen.mean(axis=1)
     order = np.argsort(-scores, kind="stable")
     contest = Contest(

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from bestofk.audits.backtest.result import LEVELS, Cell
-from bestofk.audits.backtest.trials import Setting
+from bestofk.audits.backtest.result import LEVELS, GroupResult
+from bestofk.audits.backtest.trials import TrialGroup
 from bestofk.audits.selection.constants import Calibration, Reach
 from bestofk.data.records import Floats
 
@@ -18,14 +18,14 @@ COVERAGE = 0.9
 class TrialFigures:
     """One value a trial, in standard errors. `se` is the trial's own, in the same unit."""
 
-    setting: Setting
+    setting: TrialGroup
     se: Floats
     realised: Floats
     gaps: Floats
     predicted: Mapping[str, Floats]
 
     @classmethod
-    def of(cls, setting: Setting, constants: Calibration) -> "TrialFigures":
+    def of(cls, setting: TrialGroup, constants: Calibration) -> "TrialFigures":
         rows = [
             (trial.se, trial.realised, trial.gap, trial.predictions(constants))
             for trial in setting.trials
@@ -45,9 +45,9 @@ class TrialFigures:
         needed = abs(self.predicted[level] - truth) / self.se
         return np.where(truth > self.predicted["ceiling"], np.inf, needed)
 
-    def cell(self, reach: Reach) -> Cell:
+    def cell(self, reach: Reach) -> GroupResult:
         setting, predicted = self.setting, self.predicted
-        return Cell(
+        return GroupResult(
             corpus=setting.corpus,
             name=setting.name,
             family=setting.family,

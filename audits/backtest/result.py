@@ -31,7 +31,7 @@ METHOD_LABELS = {
 
 
 @dataclass(frozen=True)
-class Cell(Serial):
+class GroupResult(Serial):
     """One board or search at one size, averaged over splits.
 
     `rmse` is that of each method's adjusted score against the honest one; under `none` it is the
@@ -71,7 +71,7 @@ class Backtest(Serial):
     is the fit on all of them. Otherwise it holds the constants that audits use."""
 
     scores: tuple[MethodScore, ...]
-    cells: tuple[Cell, ...]
+    cells: tuple[GroupResult, ...]
     constants: dict[Corpus, Calibration]
     tuned: bool
     splits: int
@@ -113,7 +113,7 @@ class Backtest(Serial):
         return ("name", "n", "k", "realised", *methods), rows
 
 
-def score_methods(cells: tuple[Cell, ...]) -> tuple[MethodScore, ...]:
+def score_methods(cells: tuple[GroupResult, ...]) -> tuple[MethodScore, ...]:
     scores = []
     for corpus in dict.fromkeys(cell.corpus for cell in cells):
         for method, label in METHOD_LABELS.items():

@@ -5,11 +5,11 @@ from dataclasses import replace
 from itertools import chain
 from typing import TypeVar
 
-from bestofk.audits.backtest.boards import Board, Peer, board_settings
+from bestofk.audits.backtest.boards import ItemBoard, Peer, board_settings
 from bestofk.audits.backtest.outcomes import TrialFigures, fit_reach
-from bestofk.audits.backtest.result import Backtest, Cell, Corpus, score_methods
-from bestofk.audits.backtest.searches import Search, search_settings
-from bestofk.audits.backtest.trials import Setting
+from bestofk.audits.backtest.result import Backtest, Corpus, GroupResult, score_methods
+from bestofk.audits.backtest.searches import RecordedSearch, search_settings
+from bestofk.audits.backtest.trials import TrialGroup
 from bestofk.audits.backtest.tuning import Tuner
 from bestofk.audits.selection.constants import BOARDS, SEARCHES, Calibration
 from bestofk.data.errors import InputError
@@ -19,10 +19,10 @@ Step = TypeVar("Step")
 
 
 def run_backtest(
-    boards: Sequence[Board],
-    searches: Mapping[str, Sequence[Search]],
+    boards: Sequence[ItemBoard],
+    searches: Mapping[str, Sequence[RecordedSearch]],
     *,
-    more_boards: Sequence[Iterator[Setting]] = (),
+    more_boards: Sequence[Iterator[TrialGroup]] = (),
     splits: int = 200,
     seed: int = 0,
     tune: bool = False,
@@ -35,11 +35,11 @@ def run_backtest(
     """
     of_boards = [*(board_settings(board, splits, seed, peer) for board in boards), *more_boards]
     of_searches = [search_settings(name, group, splits, seed) for name, group in searches.items()]
-    corpora: list[tuple[Corpus, list[Iterator[Setting]], Calibration]] = [
+    corpora: list[tuple[Corpus, list[Iterator[TrialGroup]], Calibration]] = [
         ("boards", of_boards, BOARDS),
         ("searches", of_searches, SEARCHES),
     ]
-    cells: list[Cell] = []
+    cells: list[GroupResult] = []
     constants: dict[Corpus, Calibration] = {}
     for corpus, files, shipped in corpora:
         if not files:
@@ -71,8 +71,8 @@ def _reported(steps: Iterable[Step], label: str, total: int, progress: Progress)
 
 
 def _leave_one_out(
-    corpus: Corpus, streamed: Iterable[Setting], start: Calibration, progress: Progress
-) -> tuple[list[Cell], Calibration]:
+    corpus: Corpus, streamed: Iterable[TrialGroup], start: Calibration, progress: Progress
+) -> tuple[list[GroupResult], Calibration]:
     settings = [replace(setting, trials=list(setting.trials)) for setting in streamed]
     tuning = [setting for setting in settings if setting.corpus != "hidden"]
     families = list(dict.fromkeys(setting.family for setting in tuning))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bestofk.audits.backtest.trials import Setting, Trial, make_trial, winners_gap
+from bestofk.audits.backtest.trials import SplitTrial, TrialGroup, make_trial, winners_gap
 from bestofk.audits.evidence.contest import Contest
 from bestofk.audits.evidence.repeats import Rows
 from bestofk.data.errors import InputError
@@ -20,7 +20,7 @@ _ROUNDING = 6e-7
 
 
 @dataclass(frozen=True, eq=False)
-class Search:
+class RecordedSearch:
     """Accuracies as fractions. Their noise is binomial on `n` items, or else `run_sd`.
 
     `k` is set where the one row is the winner of a search whose losers were not published.
@@ -34,7 +34,7 @@ class Search:
     kind: ClaimKind = "search"
 
 
-def group_searches(rows: Sequence[Mapping[str, str]], place: str) -> list[Search]:
+def group_searches(rows: Sequence[Mapping[str, str]], place: str) -> list[RecordedSearch]:
     """A file's searches: one for each `dataset`, or one a row where there is `k_trials`."""
     if not rows:
         raise InputError(f"{place} has no rows.")
@@ -44,7 +44,7 @@ def group_searches(rows: Sequence[Mapping[str, str]], place: str) -> list[Search
     return [_search(group, place) for group in groups.values()]
 
 
-def _search(rows: Sequence[Mapping[str, str]], place: str) -> Search:
+def _search(rows: Sequence[Mapping[str, str]], place: str) -> RecordedSearch:
     def column(name: str, low: float, high: float) -> Floats:
         try:
             values = np.array([row[name] for row in rows], dtype=float)
@@ -66,8 +66,10 @@ def _search(rows: Sequence[Mapping[str, str]], place: str) -> Search:
     better = honest >= np.median(honest)
     if len(runs) > 1 and (variance := np.var(runs, axis=0, ddof=1)[better].mean()) > 0:
         # The honest score is a rerun on the same items, so only run-to-run noise is selected.
-        return Search(selection, honest, run_sd=float(np.sqrt(variance)), k=k)
-    return Search(selection, honest, n=count("n_selection") or _common_count(selection, place), k=k)
+        return RecordedSearch(selection, honest, run_sd=float(np.sqrt(variance)), k=k)
+    return RecordedSearch(
+        selection, honest, n=count("n_selection") or _common_count(selection, place), k=k
+    )
 
 
 def _common_count(shares: Floats, place: str) -> int:
@@ -85,8 +87,8 @@ def _common_count(shares: Floats, place: str) -> int:
 
 
 def search_settings(
-    name: str, searches: Sequence[Search], splits: int, seed: int
-) -> Iterator[Setting]:
+    name: str, searches: Sequence[RecordedSearch], splits: int, seed: int
+) -> Iterator[TrialGroup]:
     """The searches of one file, such as one a data set, are pooled.
 
     Files whose names start with the same word are one family.
@@ -97,7 +99,7 @@ def search_settings(
     if searches[0].k is not None:
         trials = [_trial(search, np.zeros(1, dtype=np.intp), 0.0) for search in searches]
         k = int(np.median([search.k or 1 for search in searches]))
-        yield Setting("searches", name, family, n, k, trials)
+        yield TrialGroup("searches", name, family, n, k, trials)
         return
     generator = np.random.default_rng(seed)
     smallest = min(len(search.selection) for search in searches)
@@ -107,10 +109,10 @@ def search_settings(
             search = searches[split % len(searches)]
             rows = generator.choice(len(search.selection), k, replace=False)
             trials.append(_trial(search, rows, float(np.mean(search.selection - search.honest))))
-        yield Setting("searches", name, family, n, k, trials)
+        yield TrialGroup("searches", name, family, n, k, trials)
 
 
-def _trial(search: Search, rows: Rows, field_gap: float) -> Trial:
+def _trial(search: RecordedSearch, rows: Rows, field_gap: float) -> SplitTrial:
     rows = rows[np.argsort(-search.selection[rows], kind="stable")]
     scores = search.selection[rows]
     contest = Contest(

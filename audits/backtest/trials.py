@@ -21,7 +21,7 @@ _ROWS_SHOWN = {"top5": 5, "summary": 1}
 
 
 @dataclass(frozen=True, eq=False)
-class Trial:
+class SplitTrial:
     """One selection. `models` is what each level of evidence sees of it.
 
     `gap` is the winner's selection score minus its honest one, and `realised` what is left of
@@ -55,14 +55,14 @@ def winners_gap(scores: Floats, honest: Floats) -> float:
     return float((scores - honest)[scores == scores.max()].mean())
 
 
-def make_trial(contest: Contest, gap: float, realised: float, seed: int) -> Trial:
+def make_trial(contest: Contest, gap: float, realised: float, seed: int) -> SplitTrial:
     """Cut the contest, whose rows are best first, down to each lower level of evidence."""
     cuts: dict[str, Contest] = {contest.evidence: contest}
     if contest.evidence != "summary":
         table = _without_items(contest)
         cuts |= {"table": table} | {level: _top(table, rows) for level, rows in _ROWS_SHOWN.items()}
     models = {level: Model(standardise(cut), seed, DRAWS) for level, cut in cuts.items()}
-    return Trial(models, gap, realised)
+    return SplitTrial(models, gap, realised)
 
 
 def _without_items(contest: Contest) -> Contest:
@@ -86,7 +86,7 @@ def _top(table: Contest, rows: int) -> Contest:
 
 
 @dataclass(frozen=True, eq=False)
-class Setting:
+class TrialGroup:
     """The trials of one board or search at one size. Those of one `family` are related.
 
     `trials` may be a generator, so that only one selection's items are in memory at a time.
@@ -97,4 +97,4 @@ class Setting:
     family: str
     n: int | None
     k: int
-    trials: Iterable[Trial]
+    trials: Iterable[SplitTrial]

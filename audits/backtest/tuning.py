@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import cache
 from typing import Any
 
-from bestofk.audits.backtest.trials import Setting
+from bestofk.audits.backtest.trials import TrialGroup
 from bestofk.audits.selection.constants import Calibration
 
 # Each level of evidence fits the constant that it adds to the level before. The top 5 of k adds
@@ -22,7 +22,7 @@ _SUMMARY_TRIALS = 45
 class Tuner:
     """Remembers each setting's error under each set of constants, which the folds share."""
 
-    def __init__(self, settings: Sequence[Setting], start: Calibration) -> None:
+    def __init__(self, settings: Sequence[TrialGroup], start: Calibration) -> None:
         self._settings, self._start = settings, start
         self._error = cache(_error)
 
@@ -35,7 +35,9 @@ class Tuner:
                 best = self._descend(best, level, usable)
         return best
 
-    def _descend(self, start: Calibration, level: str, settings: Sequence[Setting]) -> Calibration:
+    def _descend(
+        self, start: Calibration, level: str, settings: Sequence[TrialGroup]
+    ) -> Calibration:
         """Step to a better neighbour on the grid until there is none."""
         # Simulated boards, however many, count for no more than the others do together.
         sizes = Counter(one.corpus for one in settings)
@@ -50,7 +52,7 @@ class Tuner:
         return start if best == start else self._descend(best, level, settings)
 
 
-def _tunes(setting: Setting, level: str) -> bool:
+def _tunes(setting: TrialGroup, level: str) -> bool:
     models = next(iter(setting.trials)).models
     if level == "summary":
         # A search's lone winner has a k that is a lower bound, and would teach too much luck.
@@ -60,7 +62,7 @@ def _tunes(setting: Setting, level: str) -> bool:
     return level in models and not graded
 
 
-def _error(setting: Setting, level: str, constants: Calibration) -> float:
+def _error(setting: TrialGroup, level: str, constants: Calibration) -> float:
     """The squared error, in SEs. On few boards its minimum is steadier than an absolute one's."""
     trials = list(setting.trials)
     # A summary's estimate hardly varies between splits, so a few of them do.

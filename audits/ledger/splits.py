@@ -25,7 +25,7 @@ _NUMBER = re.compile(r"-?(0|[1-9]\d*)(\.\d+)?([eE][-+]?\d{1,3})?")
 
 
 @dataclass(frozen=True, eq=False)
-class Part:
+class SplitRows:
     """The rows of one set, as text, with empty text for a missing cell."""
 
     name: str
@@ -34,7 +34,7 @@ class Part:
 
 
 @dataclass(frozen=True)
-class Columns:
+class SplitColumns:
     """Rows are the same if they agree on `keys`; by default, on all shared but `ignored` ones."""
 
     keys: tuple[str, ...] = ()
@@ -73,7 +73,7 @@ class SplitReport(Serial):
     notes: tuple[str, ...]
 
 
-def check_split(parts: Sequence[Part], columns: Columns) -> SplitReport:
+def check_split(parts: Sequence[SplitRows], columns: SplitColumns) -> SplitReport:
     ordered = sorted(parts, key=lambda part: get_args(SetRole).index(part.role))
     pairs = [(a, b) for a, b in combinations(ordered, 2) if a.role != b.role]
     if not pairs:
@@ -102,7 +102,7 @@ def check_split(parts: Sequence[Part], columns: Columns) -> SplitReport:
     )
 
 
-def _compared(parts: Sequence[Part], columns: Columns) -> list[str]:
+def _compared(parts: Sequence[SplitRows], columns: SplitColumns) -> list[str]:
     named = {"key": columns.keys, "group": columns.groups, "time": filter(None, [columns.time])}
     for flag, names in named.items():
         for name in names:
@@ -130,20 +130,20 @@ def _canonical(cell: str) -> str:
     return text
 
 
-def _values(part: Part, columns: Sequence[str]) -> list[tuple[str, ...]]:
+def _values(part: SplitRows, columns: Sequence[str]) -> list[tuple[str, ...]]:
     cells = (part.rows[column].tolist() for column in columns)
     return list(zip(*(map(_canonical, column) for column in cells), strict=True))
 
 
-Values = dict[Part, list[tuple[str, ...]]]
+Values = dict[SplitRows, list[tuple[str, ...]]]
 
 
-def _found_in(first: Part, second: Part, values: Values) -> list[int]:
+def _found_in(first: SplitRows, second: SplitRows, values: Values) -> list[int]:
     known: set[Hashable] = {value for value in values[first] if any(value)}
     return [row for row, value in enumerate(values[second]) if value in known]
 
 
-def _shared_rows(first: Part, second: Part, contents: Values) -> Iterator[Crossing]:
+def _shared_rows(first: SplitRows, second: SplitRows, contents: Values) -> Iterator[Crossing]:
     if rows := _found_in(first, second, contents):
         examples = tuple(f"row {second.rows.index[row]}" for row in rows[:_EXAMPLES])
         message = (
@@ -153,7 +153,9 @@ def _shared_rows(first: Part, second: Part, contents: Values) -> Iterator[Crossi
         yield Crossing("rows", first.name, second.name, None, len(rows), examples, message)
 
 
-def _shared_groups(first: Part, second: Part, labels: Values, column: str) -> Iterator[Crossing]:
+def _shared_groups(
+    first: SplitRows, second: SplitRows, labels: Values, column: str
+) -> Iterator[Crossing]:
     if rows := _found_in(first, second, labels):
         groups = tuple(dict.fromkeys(labels[second][row][0] for row in rows))
         message = (
@@ -164,7 +166,7 @@ def _shared_groups(first: Part, second: Part, labels: Values, column: str) -> It
         yield Crossing("groups", first.name, second.name, column, len(rows), examples, message)
 
 
-def _times(parts: Sequence[Part], column: str) -> dict[Part, "pd.Series[float]"]:
+def _times(parts: Sequence[SplitRows], column: str) -> dict[SplitRows, "pd.Series[float]"]:
     """Numbers as they are, and anything else as dates, which all the sets write alike."""
     cells = {part: part.rows[column].str.strip() for part in parts}
     cells = {part: texts[texts != ""] for part, texts in cells.items()}
@@ -188,7 +190,7 @@ def _times(parts: Sequence[Part], column: str) -> dict[Part, "pd.Series[float]"]
 
 
 def _shared_time(
-    first: Part, second: Part, times: dict[Part, "pd.Series[float]"], column: str
+    first: SplitRows, second: SplitRows, times: dict[SplitRows, "pd.Series[float]"], column: str
 ) -> Iterator[Crossing]:
     """Data that is used later should also come later: nothing may be learnt from its future."""
     early = int((times[second] <= times[first].max()).sum())
@@ -206,7 +208,7 @@ def _shared_time(
 
 
 def _notes(
-    parts: Sequence[Part], columns: Columns, contents: Values, compared: Sequence[str]
+    parts: Sequence[SplitRows], columns: SplitColumns, contents: Values, compared: Sequence[str]
 ) -> Iterator[str]:
     for column in (*columns.groups, *filter(None, [columns.time])):
         for part in parts:

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
+from bestofk.audits.papers.clues import Clue, total
 from bestofk.audits.papers.cues import cue, says
-from bestofk.audits.papers.evidence import Evidence, total
 from bestofk.audits.papers.rows import Row, caption_of, topic_of
-from bestofk.audits.papers.sides import Standing, Standings, rows_on
+from bestofk.audits.papers.sides import RowStanding, Standings, rows_on
 from bestofk.audits.papers.terms import SIZE, key_of
 from bestofk.data.pages import Grid
 
@@ -48,9 +48,9 @@ def ablation_sides(
     found = {row: [*_by_label(row, rows, standings), *_by_layout(row, rows)] for row in rows}
     for row in repeats.keys() & rows:
         reason = f"Table {repeats[row]} gives the same scores for their method"
-        found[row].append(Evidence(2, reason))
+        found[row].append(Clue(2, reason))
     if rows and leads.get(rows[0], 0) > 0.5:
-        found[rows[0]].append(Evidence(1, "it comes first and has the best scores"))
+        found[rows[0]].append(Clue(1, "it comes first and has the best scores"))
     weights = {row: total(found[row]) + leads.get(row, 0) for row in rows}
     given = [row for row in rows if standings[row].corrected]
     top = max(given or rows, key=weights.__getitem__, default=None)
@@ -68,7 +68,7 @@ def ablation_sides(
     reason = max(found[top], key=lambda one: one.weight).reason
     return (
         standings
-        | dict.fromkeys(variants, Standing("rival"))
+        | dict.fromkeys(variants, RowStanding("rival"))
         | {row: replace(standings[row], side="ours", sure=sure, reason=reason) for row in full}
     )
 
@@ -81,35 +81,35 @@ def _identity(row: Row) -> tuple[str, int]:
     return key_of(SIZE.sub("", row.label)), _ticks(row)
 
 
-def _by_label(row: Row, rows: Sequence[Row], standings: Standings) -> Iterator[Evidence]:
+def _by_label(row: Row, rows: Sequence[Row], standings: Standings) -> Iterator[Clue]:
     standing = standings[row]
     is_marked = says("label.ours", row.label)
     rest = key_of(cue("label.ours").sub("", SIZE.sub("", row.label)))
     plain_names = ("", "model", "method", "approach", key_of(standing.name))
     below = rows[rows.index(row) + 1 :]
     if (is_marked or standing.name) and rest in plain_names:
-        yield Evidence(3, "it has the method’s name and nothing more")
+        yield Clue(3, "it has the method’s name and nothing more")
     elif row.removes:
-        yield Evidence(-4, "it leaves something out")
+        yield Clue(-4, "it leaves something out")
     elif says("label.full", row.label):
-        yield Evidence(3.5, "its label says so")
+        yield Clue(3.5, "its label says so")
     elif below and below[0].removes and not row.continues:
-        yield Evidence(2.5 if below[0].continues else 1, "the rows below take parts from it")
+        yield Clue(2.5 if below[0].continues else 1, "the rows below take parts from it")
     if is_marked and not all(says("label.ours", other.label) for other in rows):
-        yield Evidence(2, "its label says so")
+        yield Clue(2, "its label says so")
     if standing.side == "ours" and 2 * len(rows_on(standings, "ours")) <= len(rows):
-        yield Evidence(2.5 if standing.sure else 1, standing.reason)
+        yield Clue(2.5 if standing.sure else 1, standing.reason)
     # Where the other rows take parts away, the baseline is the full method.
     is_start = "+" not in row.label and not any(one.removes for one in rows)
     if is_start and says("label.baseline", row.label):
-        yield Evidence(-2, "it is the baseline")
+        yield Clue(-2, "it is the baseline")
 
 
-def _by_layout(row: Row, rows: Sequence[Row]) -> Iterator[Evidence]:
+def _by_layout(row: Row, rows: Sequence[Row]) -> Iterator[Clue]:
     if row.shaded and not all(other.shaded for other in rows):
-        yield Evidence(2.5, "its row is shaded")
+        yield Clue(2.5, "its row is shaded")
     if _ticks(row) and _ticks(row) == max(map(_ticks, rows)) > min(map(_ticks, rows)):
-        yield Evidence(3, "it has every component")
+        yield Clue(3, "it has every component")
     is_sum = row.adds or len(row.parts) > len(rows[0].parts)
     if row is rows[-1] and (is_sum or all(one.removes for one in rows[:-1])):
-        yield Evidence(1.5, "it is the last step")
+        yield Clue(1.5, "it is the last step")

@@ -16,7 +16,7 @@ from bestofk.data.vocabulary.resolver import printed_directions
 
 
 @dataclass(frozen=True)
-class Column:
+class ScoreColumn:
     """The direction is `sure` or not, and `borrowed` unless its header or bold type tells it."""
 
     task: Task
@@ -39,7 +39,7 @@ class Column:
 
 def score_columns(
     tasks: Sequence[Task], rows: Sequence[Row], caption: str, given: Mapping[str, bool]
-) -> list[Column]:
+) -> list[ScoreColumn]:
     """Time and memory count as scores only in a table that has no others."""
     scores: dict[TaskKey, dict[Row, Score]] = defaultdict(dict)
     for row in rows:
@@ -51,7 +51,7 @@ def score_columns(
     columns = [(task, list(scores[task.key].values())) for task in kept or tasks]
     columns = [(task, own) for task, own in columns if len(own) > 1]
     return [
-        Column(task, scores[task.key], lower.value, lower.sure, lower.basis == "assumed")
+        ScoreColumn(task, scores[task.key], lower.value, lower.sure, lower.basis == "assumed")
         for (task, _), lower in zip(
             columns, printed_directions(columns, caption, known), strict=True
         )
@@ -66,8 +66,11 @@ def _is(task: Task, kind: str) -> bool:
 
 
 def settle_directions(
-    columns: Sequence[Column], ours: Sequence[Row], elsewhere: Sequence[Column], caption: str
-) -> list[Column]:
+    columns: Sequence[ScoreColumn],
+    ours: Sequence[Row],
+    elsewhere: Sequence[ScoreColumn],
+    caption: str,
+) -> list[ScoreColumn]:
     """Tell the unknown directions from the paper's other columns, and from where ours stands."""
     heights = {column.task.key: _height(column, ours) for column in columns if not column.sure}
     usual = fmean(heights.values()) if heights else 0.5
@@ -75,7 +78,7 @@ def settle_directions(
     # Words such as `error` and `loss`, which a caption may use in other senses.
     hinted = {kind.lower_is_better for kind, _, _ in metric_mentions(caption)} if heights else set()
 
-    def settled(column: Column) -> Column:
+    def settled(column: ScoreColumn) -> ScoreColumn:
         for lower in (
             _direction_elsewhere(column, elsewhere),
             _direction_of_peers(column, columns),
@@ -98,12 +101,12 @@ def settle_directions(
     return _question_borrowed([one if one.sure else settled(one) for one in columns], ours)
 
 
-def _question_borrowed(columns: Sequence[Column], ours: Sequence[Row]) -> list[Column]:
+def _question_borrowed(columns: Sequence[ScoreColumn], ours: Sequence[Row]) -> list[ScoreColumn]:
     """The table's direction may not hold for a column that would rank the rows the wrong way up."""
     merits = [abs(column.lower_is_better - _height(column, ours)) for column in columns]
     led = [column for column, merit in zip(columns, merits, strict=True) if merit > 0.9]
 
-    def checked(column: Column, merit: float) -> Column:
+    def checked(column: ScoreColumn, merit: float) -> ScoreColumn:
         if column.borrowed and merit < 0.1 and len(column.scores) > 3:
             lower = _direction_of_peers(column, led, least=6)
             if lower is not None and lower != column.lower_is_better:
@@ -113,17 +116,17 @@ def _question_borrowed(columns: Sequence[Column], ours: Sequence[Row]) -> list[C
     return list(map(checked, columns, merits))
 
 
-def _height(column: Column, ours: Sequence[Row]) -> float:
+def _height(column: ScoreColumn, ours: Sequence[Row]) -> float:
     """Ours among the others, from 0 where it is lowest to 1 where it is highest."""
     own = [score.value for row, score in column.scores.items() if row in ours]
     rest = [score.value for row, score in column.scores.items() if row not in ours]
     return fmean([(a > b) + (a == b) / 2 for a in own for b in rest] or [0.5])
 
 
-def _direction_elsewhere(column: Column, others: Sequence[Column]) -> bool | None:
+def _direction_elsewhere(column: ScoreColumn, others: Sequence[ScoreColumn]) -> bool | None:
     """The direction of the columns with the same header and scores of the same size."""
 
-    def typical(one: Column) -> float:
+    def typical(one: ScoreColumn) -> float:
         return abs(median(score.value for score in one.scores.values()))
 
     found = {
@@ -136,7 +139,9 @@ def _direction_elsewhere(column: Column, others: Sequence[Column]) -> bool | Non
     return found.pop() if len(found) == 1 else None
 
 
-def _direction_of_peers(column: Column, columns: Sequence[Column], least: int = 10) -> bool | None:
+def _direction_of_peers(
+    column: ScoreColumn, columns: Sequence[ScoreColumn], least: int = 10
+) -> bool | None:
     """The direction under which a column ranks the rows as the known columns do."""
     votes = [
         (column.scores[a].value > column.scores[b].value) == other.beats(a, b)
@@ -148,7 +153,7 @@ def _direction_of_peers(column: Column, columns: Sequence[Column], least: int = 
     return agreement < 0.5 if abs(agreement - 0.5) >= 0.2 else None
 
 
-def leads(columns: Sequence[Column]) -> dict[Row, float]:
+def leads(columns: Sequence[ScoreColumn]) -> dict[Row, float]:
     """The share of the columns in which each row is bold or, in a column with no bold, best."""
     shares: dict[Row, float] = defaultdict(float)
     for column in columns:

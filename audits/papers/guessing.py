@@ -5,11 +5,11 @@ from dataclasses import replace
 from itertools import pairwise, takewhile
 from statistics import median
 
+from bestofk.audits.papers.clues import CONVINCING, OWN_NAME
 from bestofk.audits.papers.cues import says
-from bestofk.audits.papers.evidence import CONVINCING, OWN_NAME
 from bestofk.audits.papers.names import STRONGEST
 from bestofk.audits.papers.rows import Row, parent_of, shares_addition
-from bestofk.audits.papers.sides import Standing, Standings, as_rival, is_beside, rows_on
+from bestofk.audits.papers.sides import RowStanding, Standings, as_rival, is_beside, rows_on
 from bestofk.audits.papers.terms import stem_of, terms_of
 
 # More than a row can have from coming last with the best scores, and a passing mention.
@@ -36,7 +36,7 @@ def guess_sides(
     is_chain = len({row.label for row in ours}) > 4 and len({stem_of(r.label) for r in ours}) > 1
     sure = is_ahead and not is_chain and _is_borne_out(ours, weights, texts)
     reason = "it comes last and has the best scores, in a paper that proposes a method"
-    guessed = Standing("ours", sure, reason if sure else "it stands where authors put their own")
+    guessed = RowStanding("ours", sure, reason if sure else "it stands where authors put their own")
     found = {row: as_rival(one, sure=True) for row, one in standings.items()}
     # A row just above theirs that the text praises too may be theirs.
     for row, below in pairwise(methods):
@@ -111,7 +111,7 @@ def _all_but_the_baseline(standings: Standings, texts: Sequence[str]) -> Standin
         return None
     reason = f"the text has {base.label} as the one baseline"
     sure = are_several and any(standings[row].sure for row in ours)
-    return standings | {row: Standing("ours", sure, reason) for row in rest if row not in ours}
+    return standings | {row: RowStanding("ours", sure, reason) for row in rest if row not in ours}
 
 
 def _with_its_neighbour(standings: Standings, texts: Sequence[str]) -> Standings:
@@ -130,7 +130,7 @@ def _with_its_neighbour(standings: Standings, texts: Sequence[str]) -> Standings
     if own.parts[:1] == above.parts:
         return standings
     reason = "the text speaks of several methods of theirs, and it stands beside one"
-    return standings | {above: Standing("ours", _are_alike(above, own), reason)}
+    return standings | {above: RowStanding("ours", _are_alike(above, own), reason)}
 
 
 def _goes_with(row: Row, top: Row, like: Sequence[Row], rows: Sequence[Row]) -> bool:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Collection, Mapping, Sequence
 
 from bestofk.audits.papers.cues import cue, says
-from bestofk.audits.papers.result import Statement, TableInterpretation
+from bestofk.audits.papers.result import MainClaim, TableInterpretation
 from bestofk.audits.papers.rows import topic_of
 from bestofk.audits.papers.terms import key_of
 from bestofk.data.pages import Passage, place_in_paper
@@ -18,7 +18,7 @@ Quote = tuple[str, str]
 
 def find_headline(
     paper: Paper, found: Mapping[str, TableInterpretation], ours: Sequence[str]
-) -> Statement | None:
+) -> MainClaim | None:
     """None where the paper has neither a claim nor a comparison."""
     body = [one for one in paper.passages if one.kind == "body" and not one.appendix]
     abstract = _quotes([one for one in paper.passages if one.kind == "abstract"] or body[:1])
@@ -35,11 +35,11 @@ def find_headline(
     for quotes, least in ((abstract, 2.0), (summing_up + _quotes(beside), 3.0), (abstract, 1.0)):
         weights = {quote: _claim_weight(quote[0], ours, figures) for quote in quotes}
         if weights and max(weights.values()) >= least:
-            return Statement(*max(weights, key=weights.__getitem__), table.key if table else None)
+            return MainClaim(*max(weights, key=weights.__getitem__), table.key if table else None)
     if table is None:
         return None
     grid = table.grid
-    return Statement(grid.caption, place_in_paper(grid.page, grid.section), table.key)
+    return MainClaim(grid.caption, place_in_paper(grid.page, grid.section), table.key)
 
 
 def _quotes(passages: Sequence[Passage]) -> list[Quote]:

@@ -6,17 +6,17 @@ from dataclasses import dataclass, field, replace
 
 from bestofk.audits.papers.ablations import ablation_sides, is_ablation
 from bestofk.audits.papers.blocks import Block, find_blocks, group
-from bestofk.audits.papers.columns import Column, leads, score_columns, settle_directions
+from bestofk.audits.papers.clues import CONVINCING
+from bestofk.audits.papers.columns import ScoreColumn, leads, score_columns, settle_directions
 from bestofk.audits.papers.cues import says
-from bestofk.audits.papers.evidence import CONVINCING
 from bestofk.audits.papers.guessing import guess_sides, widen_sides
 from bestofk.audits.papers.headline import find_headline
 from bestofk.audits.papers.names import spellings, weigh_names
-from bestofk.audits.papers.pairing import Contest
+from bestofk.audits.papers.pairing import SettledTable
 from bestofk.audits.papers.result import Interpretation, TableInterpretation
 from bestofk.audits.papers.rows import Row, caption_of, corner_of, rows_of, topic_of
 from bestofk.audits.papers.sides import (
-    Standing,
+    RowStanding,
     Standings,
     name_sides,
     rows_on,
@@ -44,13 +44,13 @@ class _Table:
     texts: list[str]
     corrections: TableCorrections
     rows: list[Row]
-    columns: list[Column]
+    columns: list[ScoreColumn]
     is_read_surely: bool
     standings: Standings = field(default_factory=dict)
     ablation: bool = False
 
     @property
-    def ours(self) -> dict[Row, Standing]:
+    def ours(self) -> dict[Row, RowStanding]:
         return {row: self.standings[row] for row in rows_on(self.standings, "ours")}
 
 
@@ -135,16 +135,16 @@ def _settle(table: _Table, repeats: Mapping[Row, str], is_named_elsewhere: bool)
         table.standings = widen_sides(table.standings, table.texts)
     for row in table.rows:
         if side := table.corrections.sides.get(row.name):
-            table.standings[row] = Standing(side, reason="you marked it", corrected=True)
+            table.standings[row] = RowStanding(side, reason="you marked it", corrected=True)
 
 
-def _compare(table: _Table, elsewhere: Sequence[Column]) -> TableInterpretation:
+def _compare(table: _Table, elsewhere: Sequence[ScoreColumn]) -> TableInterpretation:
     standings, caption = table.standings, caption_of(table.grid)
     blocks, placed = _blocks(table)
     columns = settle_directions(table.columns, list(table.ours), elsewhere, caption)
-    contest = Contest(standings, columns, caption, table.ablation)
+    settled = SettledTable(standings, columns, caption, table.ablation)
     note = _why_not(table)
-    pairings = [one for block in blocks if not note for one in contest.pairings(block)]
+    pairings = [one for block in blocks if not note for one in settled.pairings(block)]
     if table.corrections.confirmed:
         pairings = [replace(one, sure=True, doubt="") for one in pairings]
     elif not table.is_read_surely:

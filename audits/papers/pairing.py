@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from bestofk.audits.papers.blocks import Block
-from bestofk.audits.papers.columns import Column
+from bestofk.audits.papers.columns import ScoreColumn
 from bestofk.audits.papers.cues import says
 from bestofk.audits.papers.result import Pairing
 from bestofk.audits.papers.rows import Row
@@ -13,11 +13,11 @@ from bestofk.data.records import UNNAMED_METRIC
 
 
 @dataclass(frozen=True)
-class Contest:
+class SettledTable:
     """A table whose sides are settled."""
 
     standings: Standings
-    columns: Sequence[Column]
+    columns: Sequence[ScoreColumn]
     caption: str
     ablation: bool
 
@@ -51,10 +51,10 @@ class Contest:
                 ablation=self.ablation,
             )
 
-    def _ranked(self, side: str, rows: Sequence[Row], column: Column) -> list[Row]:
+    def _ranked(self, side: str, rows: Sequence[Row], column: ScoreColumn) -> list[Row]:
         return column.ranked([row for row in rows if self.standings[row].side == side])
 
-    def _leads(self, row: Row, column: Column) -> bool:
+    def _leads(self, row: Row, column: ScoreColumn) -> bool:
         """Whether a row is the best of ours in the whole table."""
         return row is self._ranked("ours", list(self.standings), column)[0]
 
@@ -65,7 +65,7 @@ class Contest:
         last = max(row.band for row in ours)
         return [row for row in rivals if row.band > last and not self.standings[row].corrected]
 
-    def _may_be_bound(self, rival: Row, best: Row, column: Column) -> bool:
+    def _may_be_bound(self, rival: Row, best: Row, column: ScoreColumn) -> bool:
         """Whether a row such as `fully supervised` is there to show how far a method could get."""
         if self.ablation or self.standings[rival].corrected or not column.beats(rival, best):
             return False
@@ -76,7 +76,7 @@ class Contest:
 
         return is_favoured(rival) and not is_favoured(best)
 
-    def _of_sides(self, ours: Sequence[Row], rival: Row, column: Column) -> Iterator[str]:
+    def _of_sides(self, ours: Sequence[Row], rival: Row, column: ScoreColumn) -> Iterator[str]:
         """A close call counts only where the other reading would change the pair."""
         best = ours[0]
         if not self.standings[best].sure:
@@ -87,7 +87,7 @@ class Contest:
                 yield f"Is {row.name} a rival, or one of the authors’ own methods?"
 
     def _of_rival(
-        self, best: Row, rivals: Sequence[Row], outside: Sequence[Row], column: Column
+        self, best: Row, rivals: Sequence[Row], outside: Sequence[Row], column: ScoreColumn
     ) -> Iterator[str]:
         rival = rivals[0]
         outside = [row for row in outside if not _differs(row, best, [rival])]
@@ -102,7 +102,7 @@ class Contest:
         if is_open and column.beats(rival, best) and self._may_be_unlike(best, rivals, column):
             yield f"Is {rival.name} comparable with {best.name}?"
 
-    def _may_be_unlike(self, best: Row, rivals: Sequence[Row], column: Column) -> bool:
+    def _may_be_unlike(self, best: Row, rivals: Sequence[Row], column: ScoreColumn) -> bool:
         """Whether the rival that ours is behind may have had an advantage."""
         rival, *others = rivals
         if column.scores[rival].bold:
@@ -141,7 +141,7 @@ def _differs(row: Row, best: Row, peers: Sequence[Row]) -> bool:
     )
 
 
-def _of_direction(column: Column) -> Iterator[str]:
+def _of_direction(column: ScoreColumn) -> Iterator[str]:
     if not column.sure:
         task = column.task
         name = task.name if task.metric == UNNAMED_METRIC else task.metric

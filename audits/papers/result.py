@@ -47,7 +47,7 @@ class TableInterpretation(Serial):
 
 
 @dataclass(frozen=True)
-class Statement(Serial):
+class MainClaim(Serial):
     """A sentence of the paper, and the key of the table that backs it."""
 
     quote: str
@@ -76,7 +76,7 @@ class Interpretation(Serial):
 
     ours: tuple[str, ...]
     tables: dict[str, TableInterpretation]
-    headline: Statement | None = None
+    headline: MainClaim | None = None
     discrepancies: tuple[Discrepancy, ...] = ()
     touched_on: tuple[FactName, ...] = ()
     claims_closeness: bool = False

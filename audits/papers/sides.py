@@ -3,8 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from bestofk.audits.papers.cues import cue, says
-from bestofk.audits.papers.evidence import (
+from bestofk.audits.papers.clues import (
     CONVINCING,
     ENOUGH,
     name_rows,
@@ -13,6 +12,7 @@ from bestofk.audits.papers.evidence import (
     what_is_said,
     what_is_shown,
 )
+from bestofk.audits.papers.cues import cue, says
 from bestofk.audits.papers.names import STRONGEST, Name
 from bestofk.audits.papers.rows import Row, parent_of, shares_addition
 from bestofk.audits.papers.terms import VERSION, key_of, terms_of
@@ -24,7 +24,7 @@ _CONTESTED = -2.3
 
 
 @dataclass(frozen=True)
-class Standing:
+class RowStanding:
     """A row's side. `name` is what the paper calls the method, if the row is the authors'."""
 
     side: Side
@@ -36,7 +36,7 @@ class Standing:
     kin: Row | None = None
 
 
-Standings = dict[Row, Standing]
+Standings = dict[Row, RowStanding]
 
 
 def rows_on(standings: Standings, *sides: Side) -> list[Row]:
@@ -50,7 +50,7 @@ def weigh_sides(
     quoted: Collection[float],
 ) -> Standings:
     """`leads` has the share of the columns in which each row is best or bold."""
-    standings = dict.fromkeys(rows, Standing("neither"))
+    standings = dict.fromkeys(rows, RowStanding("neither"))
     if not (methods := [row for row in rows if not _is_no_method(row, rows, names)]):
         return standings
     named = name_rows(methods, names)
@@ -73,7 +73,7 @@ def weigh_sides(
         kin = next((one for one in peers if _is_kin(row, one, named)), None)
         if row in clear or kin:
             chief = max(said[row] + shown[row], key=lambda one: one.weight)
-            standings[row] = Standing(
+            standings[row] = RowStanding(
                 "ours",
                 is_convincing and (kin is top or weight >= min(cut + 1, CONVINCING)),
                 f"it is a variant of {kin.label}" if kin and row not in clear else chief.reason,
@@ -88,7 +88,7 @@ def weigh_sides(
             is_near |= _is_ruled_in(row, methods, clear)
             is_clear = total(said[row]) < (0 if is_near else cut - 1)
             is_clear &= not says("label.ours", row.heading) or total(said[row]) <= 0
-            standings[row] = Standing("rival", is_clear, weight=weight)
+            standings[row] = RowStanding("rival", is_clear, weight=weight)
     return standings
 
 
@@ -228,7 +228,7 @@ def _is_named_alike(row: Row, ours: Collection[Row], names: Mapping[str, Name]) 
     )
 
 
-def as_rival(standing: Standing, *, sure: bool) -> Standing:
+def as_rival(standing: RowStanding, *, sure: bool) -> RowStanding:
     return standing if standing.side == "neither" else replace(standing, side="rival", sure=sure)
 
 
@@ -258,7 +258,7 @@ def name_sides(standings: Standings, given: Mapping[str, Collection[str]]) -> St
         elif is_marked:
             found[row] = one
         elif parent and parent in named and is_a_method and not row.cited:
-            found[row] = Standing("ours", reason=f"it is a variant of {parent.label}")
+            found[row] = RowStanding("ours", reason=f"it is a variant of {parent.label}")
         elif one.side == "ours" and one.weight >= 6 and one.name in families:
             found[row] = replace(one, sure=False)
         else:

@@ -3,7 +3,7 @@ question is asked that the paper may have answered."""
 
 import re
 
-from bestofk.audits.papers.result import Statement
+from bestofk.audits.papers.result import MainClaim
 from bestofk.data.papers import FactName, Paper
 from bestofk.data.prose import tables_cited
 
@@ -37,7 +37,7 @@ _CLOSENESS = re.compile(
 )
 
 
-def claims_closeness(paper: Paper, headline: Statement | None) -> bool:
+def claims_closeness(paper: Paper, headline: MainClaim | None) -> bool:
     """In the main claim, or where the text discusses its table."""
     if headline is None:
         return False

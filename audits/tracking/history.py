@@ -31,21 +31,21 @@ from bestofk.data.progress import Progress, no_progress
 
 
 @dataclass(frozen=True, eq=False)
-class Replay:
+class BoardReplay:
     """`by_snapshot` holds the board's `needed_snapshots`, by number."""
 
     board: Board
     snapshots: Sequence[Snapshot] = ()
     by_snapshot: Mapping[int, Standings] = field(default_factory=dict)
 
-    def with_reading(self, standings: Standings, taken_at: str, dataset: str = "") -> "Replay":
+    def with_reading(self, standings: Standings, taken_at: str, dataset: str = "") -> "BoardReplay":
         """With one more snapshot, or this very replay if nothing has changed."""
         last = len(self.snapshots)
         changes = compare_standings(self.by_snapshot.get(last), standings)
         if not changes:
             return self
         snapshots = [*self.snapshots, Snapshot(last + 1, taken_at, dataset, changes)]
-        return Replay(self.board, snapshots, {**self.by_snapshot, last + 1: standings})
+        return BoardReplay(self.board, snapshots, {**self.by_snapshot, last + 1: standings})
 
     @cached_property
     def postings(self) -> list[Posting]:
@@ -69,7 +69,7 @@ class Replay:
         return lead
 
 
-def audit_history(replay: Replay, progress: Progress = no_progress) -> History:
+def audit_history(replay: BoardReplay, progress: Progress = no_progress) -> History:
     records = []
     for place, lead in enumerate(replay.records):
         progress("Auditing records", place, len(replay.records))
@@ -110,7 +110,7 @@ def _update(snapshot: Snapshot) -> Update:
     )
 
 
-def _record(replay: Replay, place: int, audit: Audit) -> Record:
+def _record(replay: BoardReplay, place: int, audit: Audit) -> Record:
     lead = replay.records[place]
     leader, opponent = lead.leader, audit.baseline or audit.rival
     beaten = lead.replaced if audit.verdict == "holds" else _clearly_beaten(replay, place, audit)
@@ -150,7 +150,7 @@ def _named(posting: Posting | None, leader: Posting) -> BoardEntry | None:
     return replace(_entry(posting), candidate=label(posting, leader)) if posting else None
 
 
-def _clearly_beaten(replay: Replay, place: int, audit: Audit) -> Posting | None:
+def _clearly_beaten(replay: BoardReplay, place: int, audit: Audit) -> Posting | None:
     """The latest earlier record that this one beats as the best of k, by the max test."""
     if audit.verdict == "insufficient":
         return None
@@ -170,7 +170,9 @@ def _clearly_beaten(replay: Replay, place: int, audit: Audit) -> Posting | None:
     return next(filter(is_beaten, rivals), None)
 
 
-def _unresolved_since(replay: Replay, records: Sequence[Record], standing: Audit) -> str | None:
+def _unresolved_since(
+    replay: BoardReplay, records: Sequence[Record], standing: Audit
+) -> str | None:
     """The first date after the last record that held on which the leader was not clear.
 
     Until the next record, entries can only close in on the leader, so bisection finds it.

@@ -18,7 +18,7 @@ class Mean(Part):
     error: float | None = None
 
 
-class Row(Part):
+class SearchRow(Part):
     """Picking the best of `k` on `n` rows, many times over.
 
     `realised` is the winner's gap between `reported` and `honest`, less the mean gap of all k.
@@ -39,7 +39,7 @@ class Row(Part):
     miss: Literal["too high", "too low"] | None = None
 
 
-class Outcome(Part):
+class Expectation(Part):
     """Something published or expected, beside what this run measured."""
 
     code: str
@@ -70,8 +70,8 @@ class ExperimentResult(Part):
     quick: bool
     method: int
     design: str
-    rows: tuple[Row, ...]
+    rows: tuple[SearchRow, ...]
     accuracy: tuple[str, ...]
-    outcomes: tuple[Outcome, ...]
+    outcomes: tuple[Expectation, ...]
     curves: tuple[Curve, ...] = ()
     claims: tuple[str, ...] = ()

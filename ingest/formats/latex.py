@@ -14,10 +14,10 @@ from bestofk.ingest.formats.sections import Prose, as_prose
 from bestofk.ingest.formats.signatures import TABULAR_EDGE, is_latex
 from bestofk.ingest.formats.tex import tree
 from bestofk.ingest.formats.tex.macros import Expander
-from bestofk.ingest.formats.tex.outline import Outline
-from bestofk.ingest.formats.tex.parts import Appendix, Caption, Tabular, Words
+from bestofk.ingest.formats.tex.parts import Appendix, Tabular, TexCaption, Words
 from bestofk.ingest.formats.tex.tabular import tabular_grid
 from bestofk.ingest.formats.tex.text import cell_text, paragraph_text, undefined_macros
+from bestofk.ingest.formats.tex.walker import SourceWalker
 from bestofk.ingest.sources.document import Document
 from bestofk.ingest.sources.latex_files import LatexFiles
 
@@ -30,25 +30,25 @@ def with_included_files(document: Document, root: Path | None = None) -> Documen
 
 
 class _Printer:
-    """Turns an outline into text, once every label is known."""
+    """Turns a document's parts into text, once every label is known."""
 
     def __init__(self, document: Document) -> None:
         self.origin = document.origin
         expander = Expander(LatexFiles.of(document), self.origin)
         nodes = expander.document()
-        self.outline = Outline(self.origin)
-        self.outline.read(nodes)
+        self.walker = SourceWalker(self.origin)
+        self.walker.read(nodes)
         self.warnings = list(dict.fromkeys(expander.warnings))
         self._column_types = expander.column_types
         tokens = set(tree.tokens(nodes))
         # Tables that were cut out of a paper have lost their numbers.
         self._is_whole = not tokens.isdisjoint(("\\begin{document}", "\\documentclass"))
         if "&" in nodes and not self._is_whole and not any(map(TABULAR_EDGE.match, tokens)):
-            self.outline.parts = [Tabular("", nodes)]
+            self.walker.parts = [Tabular("", nodes)]
 
     def page(self) -> Page:
         prose, grids = Prose(), []
-        for part in self.outline.parts:
+        for part in self.walker.parts:
             if isinstance(part, Appendix):
                 prose.appendix = True
             elif isinstance(part, Words):
@@ -60,8 +60,8 @@ class _Printer:
                 grids.append(prose.placed(self._captioned(unread, part)))
             elif not part.is_taken:
                 prose.add(self._caption(part), "caption")
-        title = as_prose(self._text(self.outline.title))
-        warnings = (*self.warnings, *map(self.cut_off, self.outline.unended))
+        title = as_prose(self._text(self.walker.title))
+        warnings = (*self.warnings, *map(self.cut_off, self.walker.unended))
         return Page("latex", self.origin, title, tuple(prose.passages), tuple(grids), warnings)
 
     def cut_off(self, begin: str) -> str:
@@ -72,11 +72,11 @@ class _Printer:
         if words.is_section:
             prose.heading(f"{words.number} {self._text(words.nodes)}")
         else:
-            prose.add(paragraph_text(self.outline.numbering.resolved(words.nodes)), words.kind)
+            prose.add(paragraph_text(self.walker.numbering.resolved(words.nodes)), words.kind)
 
     def _grid(self, tabular: Tabular) -> Grid:
         name, place = tree.environment_of(tabular.begin), self._place(tabular.begin)
-        resolved = self.outline.numbering.resolved_cell
+        resolved = self.walker.numbering.resolved_cell
         try:
             grid = tabular_grid(name, tabular.body, place, self._column_types, resolved)
         except InputError as error:
@@ -95,12 +95,12 @@ class _Printer:
     def _unread(self, fault: str) -> Grid:
         return Grid("latex", self.origin, (), fault=fault)
 
-    def _captioned(self, grid: Grid, caption: Caption | None) -> Grid:
+    def _captioned(self, grid: Grid, caption: TexCaption | None) -> Grid:
         text = f"{self._caption(caption) if caption else ''} {grid.part}".strip()
         is_labelled = caption is not None and caption.kind == "table" and self._is_whole
         return replace(grid, caption=text, label=caption.number if caption and is_labelled else "")
 
-    def _caption(self, caption: Caption) -> str:
+    def _caption(self, caption: TexCaption) -> str:
         text = without_bold(self._text(caption.nodes))
         if caption.kind == "part":
             return f"({caption.number}) {text}".strip()
@@ -108,7 +108,7 @@ class _Printer:
         return f"{caption.kind.capitalize()} {caption.number}: {text}" if is_numbered else text
 
     def _text(self, nodes: list[tree.Node]) -> str:
-        return cell_text(self.outline.numbering.resolved(nodes), is_name=True)
+        return cell_text(self.walker.numbering.resolved(nodes), is_name=True)
 
     def _place(self, token: str) -> str:
         file = token.file if isinstance(token, tree.Located) else ""
@@ -122,7 +122,7 @@ def _page(document: Document, options: ReadOptions) -> Page:
 
 def _grids(document: Document, options: ReadOptions) -> list[Grid]:
     printer = _Printer(document)
-    for begin in printer.outline.unended:
+    for begin in printer.walker.unended:
         raise InputError(printer.cut_off(begin))
     grids = numbered(printer.page().grids, options)
     if printer.warnings and not grids:

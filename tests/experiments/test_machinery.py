@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from bestofk.app.experiments import mixture, networks, ridge, trends, wording
-from bestofk.app.experiments.searches import Size, run_searches
-from bestofk.app.experiments.tally import Setting, Tally, realise
+from bestofk.app.experiments.searches import Effort, run_searches
+from bestofk.app.experiments.tally import SearchFigures, SearchSetting, realise
 
 SETTING = np.array([-2.0, 1.0, 2.0])
 
@@ -82,23 +82,23 @@ def test_realised_inflation_averages_ties_and_takes_off_the_mean_gap():
 
 @pytest.mark.parametrize(("honest", "expected"), [(0.6, "agrees"), (0.4, "disagrees")])
 def test_a_verdict_of_holds_is_judged_against_the_honest_scores(honest, expected):
-    rng, tally = np.random.default_rng(0), Tally()
+    rng, tally = np.random.default_rng(0), SearchFigures()
     correct = np.arange(100) < np.array([[50], [90]])
     sets = [(correct, np.array([0.5, honest]))]
     for replication in range(2):
-        tally.add(replication, run_searches("Made up", lambda: sets, Size(2, 1, 1, (1,)), rng))
+        tally.add(replication, run_searches("Made up", lambda: sets, Effort(2, 1, 1, (1,)), rng))
     assert tally.rows()[0].holds.value == 1
     assert trends.false_holds(tally).agreement == expected
 
 
 def tally_of(realised, estimate):
     """`realised` maps n to its value; replications differ a little."""
-    tally = Tally()
+    tally = SearchFigures()
     for n, value in realised.items():
         for replication, wobble in enumerate((-1e-4, 0, 1e-4)):
             figures = {"reported": 0.9, "honest": 0.8, "realised": value + wobble * n}
             figures |= {"estimate": estimate, "table": estimate, "ceiling": 0.1}
-            tally.add(replication, [(Setting("Made up", n, 10), figures)])
+            tally.add(replication, [(SearchSetting("Made up", n, 10), figures)])
     return tally
 
 

@@ -9,7 +9,7 @@ import pytest
 
 from bestofk.app.workflows.backtest import backtest_folders, bundled_backtest
 from bestofk.audits import audit_items, audit_scores, audit_summary
-from bestofk.audits.backtest.boards import Board, board_settings
+from bestofk.audits.backtest.boards import ItemBoard, board_settings
 from bestofk.audits.backtest.outcomes import TrialFigures
 from bestofk.audits.backtest.published import hidden_settings, simulated_settings
 from bestofk.audits.backtest.run import run_backtest
@@ -28,7 +28,7 @@ TARGETS = {"items": 0.10, "table": 0.15, "top5": 0.20, "summary": 0.30}
 
 def board(name, rates, n=200, seed=0):
     values = np.random.default_rng(seed).random((len(rates), n)) < np.array(rates)[:, None]
-    return Board(name, tuple(f"{name}{row}" for row in range(len(rates))), values.astype(float))
+    return ItemBoard(name, tuple(f"{name}{row}" for row in range(len(rates))), values.astype(float))
 
 
 def search_rows(count=40, n=500):
@@ -108,7 +108,7 @@ def test_the_coverage_reported_is_that_of_the_ranges_that_audits_give():
     generator = np.random.default_rng(0)
     hardness = generator.normal(size=1000) + 0.6 * generator.normal(size=(12, 1000))
     values = (hardness < np.linspace(0.2, 0.5, 12)[:, None]).astype(float)
-    setting = next(board_settings(Board("m", tuple("abcdefghijkl"), values), 30, 0, None))
+    setting = next(board_settings(ItemBoard("m", tuple("abcdefghijkl"), values), 30, 0, None))
     setting = replace(setting, trials=list(setting.trials))
     realised = np.mean([trial.realised for trial in setting.trials])
     tables = (trial.models["table"].evidence.scores for trial in setting.trials)

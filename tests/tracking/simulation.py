@@ -8,7 +8,7 @@ from scipy.special import ndtri
 
 from bestofk.audits.claim.assemble import judge_case
 from bestofk.audits.tracking.dates import ENTERED
-from bestofk.audits.tracking.history import Replay
+from bestofk.audits.tracking.history import BoardReplay
 from bestofk.audits.tracking.records import lead_case
 from bestofk.audits.tracking.standings import read_standings
 from bestofk.data.boards import Board
@@ -52,7 +52,9 @@ def replay_of(setting, accuracies, generator):
         ),
         items=(ItemScores("task", "accuracy", names, items, answers),) * setting.items,
     )
-    return Replay(BOARD).with_reading(read_standings(results, BOARD), "2030-01-01T00:00:00+00:00")
+    return BoardReplay(BOARD).with_reading(
+        read_standings(results, BOARD), "2030-01-01T00:00:00+00:00"
+    )
 
 
 def holds(lead):

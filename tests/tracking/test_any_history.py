@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bestofk.audits.tracking.dates import ENTERED
-from bestofk.audits.tracking.history import Replay, audit_history
+from bestofk.audits.tracking.history import BoardReplay, audit_history
 from bestofk.audits.tracking.standings import compare_standings, read_standings
 from bestofk.audits.tracking.timeline import needed_snapshots
 from bestofk.data.boards import Snapshot
@@ -39,7 +39,7 @@ def test_any_run_of_snapshots_ends_on_the_board_as_it_stands(boards):
         changes = compare_standings(by_snapshot.get(number - 1), by_snapshot[number])
         snapshots.append(Snapshot(number, f"2025-01-0{number}T00:00:00+00:00", "", changes))
     needed = {one.number: by_snapshot[one.number] for one in needed_snapshots(snapshots)}
-    history = audit_history(Replay(BOARD, snapshots, needed))
+    history = audit_history(BoardReplay(BOARD, snapshots, needed))
     scores = {name: score for name, (score, _) in boards[-1].items()}
     best = max(filter(None, scores.values()))
     assert {one.candidate: one.score for one in history.entries if one.state == "listed"} == scores

@@ -11,7 +11,7 @@ from bestofk.app.views.badges import audit_badge
 from bestofk.app.views.outline import Tone
 from bestofk.app.workflows import claims
 from bestofk.app.workflows.experiments import Latest, latest_results
-from bestofk.data.experiments.result import Agreement, ExperimentResult, Outcome
+from bestofk.data.experiments.result import Agreement, Expectation, ExperimentResult
 
 _TONES: dict[Agreement, Tone] = {
     "agrees": "good",
@@ -117,7 +117,7 @@ def detail(site: Site, name: str) -> Content:
     ]
 
 
-def _outcome(outcome: Outcome) -> Content:
+def _outcome(outcome: Expectation) -> Content:
     label = ui.tag(wording.AGREEMENT_LABELS[outcome.agreement], _TONES[outcome.agreement])
     return html.P([label, " ", html.Strong(outcome.expected), html.Br(), outcome.sentence])
 

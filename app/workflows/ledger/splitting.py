@@ -8,7 +8,7 @@ from typing import get_args
 import pandas as pd
 
 from bestofk.app.workflows.ledger.entries import append
-from bestofk.audits.ledger.splits import Columns, Part, SplitReport, check_split
+from bestofk.audits.ledger.splits import SplitColumns, SplitReport, SplitRows, check_split
 from bestofk.data.errors import InputError, name_some, unknown_name
 from bestofk.data.ledger import CrossingKind, Scope, SetRole, SplitCheck
 from bestofk.data.store import Workspace
@@ -64,14 +64,14 @@ def _read_rows(document: Document) -> pd.DataFrame:
 
 
 def check_sets(
-    workspace: Workspace, name: str, sets: Mapping[str, pd.DataFrame], columns: Columns
+    workspace: Workspace, name: str, sets: Mapping[str, pd.DataFrame], columns: SplitColumns
 ) -> SplitReport:
     """The outcome becomes an entry if every set is declared in the ledger."""
     declared: Mapping[str, SetRole] = {}
     if workspace.exists:
         with workspace.transaction() as db:
             declared = store.load_head(db, name).roles
-    parts = [Part(label, _role(label, declared), rows) for label, rows in sets.items()]
+    parts = [SplitRows(label, _role(label, declared), rows) for label, rows in sets.items()]
     report = check_split(parts, columns)
     if not all(label in declared for label in sets):
         note = "Not every set is declared in the ledger, so this check was not recorded there."
@@ -82,7 +82,7 @@ def check_sets(
     return report
 
 
-def _entry(report: SplitReport, columns: Columns) -> SplitCheck:
+def _entry(report: SplitReport, columns: SplitColumns) -> SplitCheck:
     def scope(kind: CrossingKind, sets: Iterable[str], column: str | None) -> Scope:
         compared = report.compared if column is None else (column,)
         return Scope(kind=kind, sets=tuple(sets), columns=compared)

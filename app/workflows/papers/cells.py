@@ -11,7 +11,7 @@ from bestofk.data.records import CellPlace, Score, TaskKey
 
 
 @dataclass(frozen=True)
-class PrintedCell:
+class SelectedCell:
     """`covers` holds every place of a cell that spans. A name has no `task`, a header no
     `candidate`, and a score both.
     """
@@ -38,7 +38,7 @@ def table_of(audited: AuditedPaper, key: str) -> PaperTable:
     return tables[key]
 
 
-def cell_at(table: PaperTable, place: CellPlace) -> PrintedCell:
+def cell_at(table: PaperTable, place: CellPlace) -> SelectedCell:
     covers = next((one for one in map(places, shown_spans(table.grid)) if place in one), None)
     if covers is None:
         raise InputError("The table has no such cell.")
@@ -46,7 +46,7 @@ def cell_at(table: PaperTable, place: CellPlace) -> PrintedCell:
     text = [*table.grid.rows[row], *[""] * (column + 1)][column]
     scores = {one.cell: one for one in (table.results.scores if table.results else ()) if one.cell}
     if score := scores.get(covers[0]):
-        return PrintedCell(tuple(covers), text, score.candidate, score.task_key)
+        return SelectedCell(tuple(covers), text, score.candidate, score.task_key)
 
     def first_after(axis: int) -> Score | None:
         """The nearest score along the cell's row (axis 0) or column, unless it spans several."""
@@ -57,4 +57,4 @@ def cell_at(table: PaperTable, place: CellPlace) -> PrintedCell:
     turned = int(candidates_in_columns(table))
     named, headed = first_after(turned), first_after(1 - turned)
     candidate, task = named.candidate if named else None, headed.task_key if headed else None
-    return PrintedCell(tuple(covers), text, candidate, task)
+    return SelectedCell(tuple(covers), text, candidate, task)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from bestofk.app.workflows.claims import open_case
 from bestofk.audits.result import METHOD_VERSION, Audit
-from bestofk.audits.tracking.history import Replay, audit_history
+from bestofk.audits.tracking.history import BoardReplay, audit_history
 from bestofk.audits.tracking.records import Lead, lead_case
 from bestofk.audits.tracking.result import History
 from bestofk.audits.tracking.standings import read_standings
@@ -44,14 +44,14 @@ def board_names(workspace: Workspace) -> list[str]:
         return store.board_names(db)
 
 
-def load_replay(workspace: Workspace, name: str, board: Board | None = None) -> Replay:
+def load_replay(workspace: Workspace, name: str, board: Board | None = None) -> BoardReplay:
     """The board's snapshots, under its stored settings or those of `board`."""
     with workspace.require_existing().transaction() as db:
         board = board or store.get_board(db, name).board
         snapshots = store.load_snapshots(db, name)
         needed = {one.number: load_results(db, one.dataset) for one in needed_snapshots(snapshots)}
     by_snapshot = {number: read_standings(results, board) for number, results in needed.items()}
-    return Replay(board, snapshots, by_snapshot)
+    return BoardReplay(board, snapshots, by_snapshot)
 
 
 def open_board(workspace: Workspace, name: str, progress: Progress = no_progress) -> Tracked:
@@ -69,7 +69,7 @@ def open_board(workspace: Workspace, name: str, progress: Progress = no_progress
     return Tracked(stored.board, history, stored.checked_at, stored.problem, stored.warnings)
 
 
-def is_current(db: Connection, replay: Replay) -> bool:
+def is_current(db: Connection, replay: BoardReplay) -> bool:
     """Whether the board is still as it was loaded, since reading and auditing run unlocked."""
     name = replay.board.name
     stored = store.get_board(db, name).board, store.load_snapshots(db, name)
@@ -96,7 +96,7 @@ def open_as_claim(
     return open_case(workspace, lead_case(replay.board, lead), origin)
 
 
-def _find(replay: Replay, candidate: str | None, number: int | None) -> Lead:
+def _find(replay: BoardReplay, candidate: str | None, number: int | None) -> Lead:
     numbered = dict(enumerate(replay.records, 1))
     if candidate is not None:
         holders = list(dict.fromkeys(lead.leader.name for lead in reversed(replay.records)))

@@ -9,7 +9,7 @@ from typing import Any, Literal
 from bestofk.app.workflows.tracking.boards import is_current, load_replay, open_board
 from bestofk.app.workflows.tracking.reading import read_board
 from bestofk.audits.result import METHOD_VERSION
-from bestofk.audits.tracking.history import Replay, audit_history
+from bestofk.audits.tracking.history import BoardReplay, audit_history
 from bestofk.audits.tracking.identity import with_known_names
 from bestofk.audits.tracking.result import History, Record
 from bestofk.audits.tracking.standings import read_standings
@@ -106,7 +106,7 @@ def add_board(workspace: Workspace, board: Board, progress: Progress = no_progre
         update={"tasks": standings.tasks, "metric": standings.metric}
     )
     board = board.model_copy(update={"fitness": fitness})
-    replay = Replay(board).with_reading(standings, now(), results_digest(results))
+    replay = BoardReplay(board).with_reading(standings, now(), results_digest(results))
     history = audit_history(replay, progress)
     with workspace.transaction() as db:
         _require_untracked(db, board.name)
@@ -117,7 +117,7 @@ def add_board(workspace: Workspace, board: Board, progress: Progress = no_progre
 
 
 def _save_reading(
-    db: Connection, replay: Replay, results: Results, warnings: Sequence[str], is_new: bool
+    db: Connection, replay: BoardReplay, results: Results, warnings: Sequence[str], is_new: bool
 ) -> None:
     close_calls = _guesses(one for one in results.guesses if one.close_call)
     store.note_reading(db, replay.board.name, [*warnings, *close_calls])
@@ -178,7 +178,7 @@ def _revised(board: Board, changes: Mapping[str, Any]) -> Board:
 
 
 def _update(
-    workspace: Workspace, before: Replay, changes: Mapping[str, Any] | None, progress: Progress
+    workspace: Workspace, before: BoardReplay, changes: Mapping[str, Any] | None, progress: Progress
 ) -> BoardReading:
     """With `changes` to the settings, or else with a new reading. Nothing is locked meanwhile."""
     board = before.board if changes is None else _revised(before.board, changes)

@@ -68,7 +68,7 @@ class BodyType:
 
 
 @dataclass(slots=True, eq=False)
-class Block(Box):
+class TextBlock(Box):
     lines: list[Line]
 
     @classmethod
@@ -77,7 +77,7 @@ class Block(Box):
 
 
 @dataclass(slots=True, eq=False)
-class Caption(Block):
+class Caption(TextBlock):
     """Of a table or a part of one, else of a figure or a listing.
 
     `is_sure` is false where a sentence could open in the same way: `Table 2. We`.
@@ -200,7 +200,7 @@ def _is_more(taken: list[Line], line: Line, has_text: bool) -> bool:
     )
 
 
-def paragraphs(lines: Sequence[Line], body: BodyType, drawing: Drawing) -> list[Block]:
+def paragraphs(lines: Sequence[Line], body: BodyType, drawing: Drawing) -> list[TextBlock]:
     """Stretches of lines that run on. Rows of a table are left each by itself."""
 
     def is_apart(paragraph: list[Line], line: Line) -> bool:
@@ -208,10 +208,10 @@ def paragraphs(lines: Sequence[Line], body: BodyType, drawing: Drawing) -> list[
         is_alike = above.is_text and line.is_text and abs(above.size - line.size) < 0.12 * line.size
         return not (is_alike and runs_on(above, line, body, drawing))
 
-    return [Block.of(group) for group in grouped(lines, is_apart)]
+    return [TextBlock.of(group) for group in grouped(lines, is_apart)]
 
 
-def is_prose(block: Block, body: BodyType) -> bool:
+def is_prose(block: TextBlock, body: BodyType) -> bool:
     """Whether it is set as the paper's own text is, and not as a table's or a figure's."""
     lines = block.lines
     sentences = sum(map(is_sentence, lines[:6]))

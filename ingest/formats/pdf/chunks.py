@@ -114,7 +114,7 @@ def _parts_cells(before: Word, word: Word) -> bool:
 
 
 @dataclass(eq=False)
-class Cell:
+class PlacedChunks:
     """Chunks with their place in the grid, from `row` and `first` to `end` and `last` inclusive."""
 
     chunks: list[Chunk]

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from bestofk.ingest.formats.pdf.blocks import (
-    Block,
     BodyType,
     Caption,
+    TextBlock,
     find_captions,
     find_part_captions,
     is_prose,
@@ -29,7 +29,7 @@ class Float:
 
     caption: Caption | None
     parts: list[Body] = field(default_factory=list)
-    titles: dict[Body, Block] = field(default_factory=dict)
+    titles: dict[Body, TextBlock] = field(default_factory=dict)
 
     @property
     def is_table(self) -> bool:
@@ -116,7 +116,7 @@ def _stands_alone(caption: Caption, drawing: Drawing) -> bool:
     )
 
 
-def _without(lines: Sequence[Line], holders: Sequence[Block | Body]) -> list[Line]:
+def _without(lines: Sequence[Line], holders: Sequence[TextBlock | Body]) -> list[Line]:
     taken = {line for holder in holders for line in holder.lines}
     return [line for line in lines if line not in taken]
 
@@ -216,7 +216,7 @@ def _give_framed_prose(
 
 
 def _add_parts(
-    floats: Sequence[Float], bodies: Sequence[Body], fences: Sequence[Block], drawing: Drawing
+    floats: Sequence[Float], bodies: Sequence[Body], fences: Sequence[TextBlock], drawing: Drawing
 ) -> None:
     """A table without a caption of its own, beside or under one that has, is a part of that one."""
     taken = {line for one in floats for part in one.parts for line in part.lines}
@@ -237,7 +237,7 @@ def _add_parts(
         one.parts = rejoined(sorted(one.parts, key=lambda part: part.orders[0]))
 
 
-def _part_cost(whole: Float, body: Body, fences: Sequence[Block], drawing: Drawing) -> float:
+def _part_cost(whole: Float, body: Body, fences: Sequence[TextBlock], drawing: Drawing) -> float:
     box, costs = body.box, [float("inf")]
     if whole.caption is None or (
         whole.is_table

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from bestofk.ingest.formats.pdf.chunks import Cell, Chunk, Level
+from bestofk.ingest.formats.pdf.chunks import Chunk, Level, PlacedChunks
 from bestofk.ingest.formats.pdf.shapes import Box, Drawing, walls_at
 
 _DEEPEST_HEADER = 9
@@ -80,9 +80,9 @@ def is_mostly_numbers(level: Level) -> bool:
 
 def header_cells(
     levels: Sequence[Level], columns: Sequence[Box], drawing: Drawing, first_value: int
-) -> list[Cell]:
+) -> list[PlacedChunks]:
     """The header's cells. A label that is broken over lines is one cell."""
-    cells: list[Cell] = []
+    cells: list[PlacedChunks] = []
     for level in reversed(levels):
         below = [chunk for cell in cells for chunk in cell.chunks]
         _widen(level, below, columns, drawing, first_value)
@@ -94,7 +94,7 @@ def header_cells(
             else:
                 # Rows are counted up from the body until all of them are known.
                 lowest = max((one.row + 1 for one in under), default=0)
-                cells.append(Cell([chunk], lowest, lowest, chunk.first, chunk.last))
+                cells.append(PlacedChunks([chunk], lowest, lowest, chunk.first, chunk.last))
     _align(cells)
     height = max((cell.row for cell in cells), default=0)
     for cell in cells:
@@ -109,7 +109,7 @@ def header_cells(
     return cells
 
 
-def _align(cells: list[Cell]) -> None:
+def _align(cells: list[PlacedChunks]) -> None:
     """Groups that are printed on one line go in one row, however deep each is."""
     for cell in sorted(cells, key=lambda cell: -cell.chunks[-1].y):
         under = [
@@ -121,7 +121,7 @@ def _align(cells: list[Cell]) -> None:
 
 
 def _is_one_label(
-    chunk: Chunk, cell: Cell, level: Level, levels: Sequence[Level], drawing: Drawing
+    chunk: Chunk, cell: PlacedChunks, level: Level, levels: Sequence[Level], drawing: Drawing
 ) -> bool:
     lower = cell.chunks[0]
     if (chunk.first, chunk.last) != (cell.first, cell.last):

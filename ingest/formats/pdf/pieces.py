@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from bestofk.data.pages import PassageKind
-from bestofk.ingest.formats.pdf.blocks import Block, BodyType, is_sentence, runs_on
+from bestofk.ingest.formats.pdf.blocks import BodyType, TextBlock, is_sentence, runs_on
 from bestofk.ingest.formats.pdf.grouping import grouped
 from bestofk.ingest.formats.pdf.shapes import Drawing, Line
 
@@ -68,7 +68,7 @@ def pieces_of(
         g for g in groups if abs(g[0].size - body.size) < 0.3 and any(map(is_sentence, g[:2]))
     ]
     for group in groups:
-        block = Block.of(group)
+        block = TextBlock.of(group)
         if _is_heading(group, body):
             if not any(
                 picture.holds(block) and picture.height > 30 for picture in drawing.pictures
@@ -85,7 +85,7 @@ def pieces_of(
             yield Piece("body", group, page)
 
 
-def _reads_as_prose(block: Block, body: BodyType) -> bool:
+def _reads_as_prose(block: TextBlock, body: BodyType) -> bool:
     first = block.lines[0]
     if abs(first.size - body.size) < 0.3:
         letters = sum(map(str.isalpha, first.text))
@@ -97,7 +97,7 @@ def _reads_as_prose(block: Block, body: BodyType) -> bool:
 
 
 def _is_footnote(
-    block: Block, running: Sequence[list[Line]], body: BodyType, drawing: Drawing, page: int
+    block: TextBlock, running: Sequence[list[Line]], body: BodyType, drawing: Drawing, page: int
 ) -> bool:
     first = block.lines[0]
     if first.size > body.size - 0.4 or not running:

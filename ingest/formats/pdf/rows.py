@@ -18,7 +18,7 @@ _OPEN_ENDS = ("-", ",", "+", "/", "&", "(", " of", " and", " with", " for", " th
 
 
 @dataclass(eq=False)
-class Row:
+class TextRow:
     """`y` is the baseline of the level that makes it a row."""
 
     y: float
@@ -33,7 +33,7 @@ class Rows:
         self, levels: Sequence[Level], columns: Sequence[Box], values: set[int], drawing: Drawing
     ) -> None:
         self._columns, self._values, self._drawing = columns, values, drawing
-        self.rows: list[Row] = []
+        self.rows: list[TextRow] = []
         floats = [self._floats(levels, index) for index in range(len(levels))]
         floats = [is_so or self._is_outer_line(levels, floats, i) for i, is_so in enumerate(floats)]
         self.between = [
@@ -109,7 +109,7 @@ class Rows:
         )
         if is_one_row and not (is_list or any(map(_is_across, band))):
             y = next(filter(self._starts_row, band), band[len(band) // 2])[0].y
-            self.rows.append(Row(y, [chunk for level in band for chunk in level]))
+            self.rows.append(TextRow(y, [chunk for level in band for chunk in level]))
             return
         waiting: list[Chunk] = []
         for index, level in enumerate(band):
@@ -127,7 +127,7 @@ class Rows:
                 self.rows[-1].chunks += level
             else:
                 is_section = len(level) == 1 and not waiting and self._is_title(level, following)
-                self.rows.append(Row(level[0].y, [*waiting, *level], is_section))
+                self.rows.append(TextRow(level[0].y, [*waiting, *level], is_section))
                 waiting = []
 
     def _is_title(self, level: Level, following: Level | None) -> bool:
@@ -161,7 +161,7 @@ class Rows:
             lower.text[0] == "(" != upper.text[0] and not PART.match(lower.text)
         )
 
-    def _ends_name(self, row: Row, level: Level, following: Level | None) -> bool:
+    def _ends_name(self, row: TextRow, level: Level, following: Level | None) -> bool:
         """Whether a lone phrase is the end of the name above it, and no section's title."""
         lower = level[0]
         upper = next((one for one in reversed(row.chunks) if one.first == lower.first), None)
@@ -186,7 +186,7 @@ class Rows:
             upper, lower, least=1
         )
 
-    def _continues(self, row: Row, above: Level, level: Level) -> bool:
+    def _continues(self, row: TextRow, above: Level, level: Level) -> bool:
         """Whether a level is more of the cells of the row above it."""
         uppers = [
             next((c for c in reversed(row.chunks) if c.first <= one.first <= c.last), None)

@@ -3,25 +3,27 @@
 from collections.abc import Sequence
 from itertools import groupby, pairwise
 
-from bestofk.ingest.formats.pdf.chunks import Cell, Chunk
+from bestofk.ingest.formats.pdf.chunks import Chunk, PlacedChunks
 from bestofk.ingest.formats.pdf.grouping import grouped
-from bestofk.ingest.formats.pdf.rows import Row
+from bestofk.ingest.formats.pdf.rows import TextRow
 from bestofk.ingest.formats.pdf.shapes import Box, Drawing
 
 _MOST_LINES_OF_A_LABEL = 4
 
 
 def body_cells(
-    rows: Sequence[Row], between: Sequence[Chunk], columns: Sequence[Box], drawing: Drawing
-) -> list[Cell]:
-    cells: list[Cell] = []
+    rows: Sequence[TextRow], between: Sequence[Chunk], columns: Sequence[Box], drawing: Drawing
+) -> list[PlacedChunks]:
+    cells: list[PlacedChunks] = []
     for index, row in enumerate(rows):
         if row.is_section:
-            cells.append(Cell(row.chunks, index, index, 0, len(columns) - 1))
+            cells.append(PlacedChunks(row.chunks, index, index, 0, len(columns) - 1))
             continue
         for first, same in groupby(sorted(row.chunks, key=lambda c: c.first), lambda c: c.first):
             chunks = list(same)
-            cells.append(Cell(chunks, index, index, first, min(chunk.last for chunk in chunks)))
+            cells.append(
+                PlacedChunks(chunks, index, index, first, min(chunk.last for chunk in chunks))
+            )
     scored = {cell.first for cell in cells if cell.chunks[0].is_score}
     first_score = min(scored - {0}, default=min(2, len(columns) - 1))
     for index, column in enumerate(columns):
@@ -54,7 +56,7 @@ def body_cells(
     return [cell for cell in cells if cell.chunks]
 
 
-def _bands(rows: Sequence[Row], column: Box, drawing: Drawing) -> list[list[int]]:
+def _bands(rows: Sequence[TextRow], column: Box, drawing: Drawing) -> list[list[int]]:
     """Rows that no rule or section parts in one column."""
 
     def is_parted(band: list[int], index: int) -> bool:
@@ -65,20 +67,20 @@ def _bands(rows: Sequence[Row], column: Box, drawing: Drawing) -> list[list[int]
     return grouped((index for index, row in enumerate(rows) if not row.is_section), is_parted)
 
 
-def _distance(chunk: Chunk, band: list[int], rows: Sequence[Row]) -> float:
+def _distance(chunk: Chunk, band: list[int], rows: Sequence[TextRow]) -> float:
     return max(rows[band[0]].y - chunk.y, chunk.y - rows[band[-1]].y)
 
 
 def _spread(
     band: list[int],
-    rows: Sequence[Row],
-    taken: dict[int, Cell],
+    rows: Sequence[TextRow],
+    taken: dict[int, PlacedChunks],
     loose: list[Chunk],
     column: int,
     *,
     leads: bool,
     fills: bool,
-) -> list[Cell]:
+) -> list[PlacedChunks]:
     """Stretches one column's cells over a band's rows, and returns those made of `loose` chunks.
 
     A column that `leads` names the rows. One that `fills` has names beside it in every row.
@@ -119,10 +121,14 @@ def _spread(
 
 
 def _stacked(
-    band: list[int], rows: Sequence[Row], taken: dict[int, Cell], loose: list[Chunk], column: int
-) -> list[Cell]:
+    band: list[int],
+    rows: Sequence[TextRow],
+    taken: dict[int, PlacedChunks],
+    loose: list[Chunk],
+    column: int,
+) -> list[PlacedChunks]:
     """Chunks between rows as cells. Lines just over and under one row are one cell of that row."""
-    made: list[Cell] = []
+    made: list[PlacedChunks] = []
     left = sorted(loose, key=lambda chunk: (chunk.y, chunk.left))
     while left:
         chunks = [left.pop(0)]
@@ -132,7 +138,7 @@ def _stacked(
             )
             if encloses or chunks[0].is_turned or left[0].y - chunks[0].y < 1:
                 chunks.append(left.pop(0))
-        cell = Cell(chunks, 0, 0, column, min(chunk.last for chunk in chunks))
+        cell = PlacedChunks(chunks, 0, 0, column, min(chunk.last for chunk in chunks))
         used = {*taken, *(one.row for one in made)}
         reach = 1.3 * chunks[0].size
         cell.row = cell.end = min(
@@ -146,7 +152,7 @@ def _stacked(
     return made
 
 
-def _is_one_label(labels: Sequence[Cell], band: list[int], rows: Sequence[Row]) -> bool:
+def _is_one_label(labels: Sequence[PlacedChunks], band: list[int], rows: Sequence[TextRow]) -> bool:
     """Whether the few lines in the middle of a band are one label that is broken."""
     chunks = sorted((chunk for cell in labels for chunk in cell.chunks), key=lambda chunk: chunk.y)
     top, bottom, size = chunks[0].y, chunks[-1].y, chunks[0].size
@@ -157,7 +163,7 @@ def _is_one_label(labels: Sequence[Cell], band: list[int], rows: Sequence[Row]) 
 
 
 def _as_drawn(
-    labels: Sequence[Cell], band: list[int], rows: Sequence[Row]
+    labels: Sequence[PlacedChunks], band: list[int], rows: Sequence[TextRow]
 ) -> list[tuple[int, int]]:
     """Each label's rows, if every label was drawn just before the first of them."""
     lasts = [max(chunk.order for chunk in rows[row].chunks) for row in band]
@@ -172,7 +178,9 @@ def _as_drawn(
     return spans if starts[0] == band[0] and is_centred else []
 
 
-def _centred(labels: Sequence[Cell], band: list[int], rows: Sequence[Row]) -> list[tuple[int, int]]:
+def _centred(
+    labels: Sequence[PlacedChunks], band: list[int], rows: Sequence[TextRow]
+) -> list[tuple[int, int]]:
     """For each label, the most rows in whose middle it stands."""
     found: list[tuple[int, int]] = []
     for index, cell in enumerate(labels):
@@ -189,7 +197,9 @@ def _centred(labels: Sequence[Cell], band: list[int], rows: Sequence[Row]) -> li
     return found
 
 
-def _nearest(labels: Sequence[Cell], band: list[int], rows: Sequence[Row]) -> list[tuple[int, int]]:
+def _nearest(
+    labels: Sequence[PlacedChunks], band: list[int], rows: Sequence[TextRow]
+) -> list[tuple[int, int]]:
     """The centred spans, with each row that is left over given to the span next to it."""
     spans = _centred(labels, band, rows)
     starts = [band[0]]

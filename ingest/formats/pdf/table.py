@@ -8,7 +8,7 @@ from itertools import chain, pairwise, takewhile
 from bestofk.data.markup import tidy
 from bestofk.data.pages import Grid, Span
 from bestofk.ingest.formats.pdf.bodies import Body
-from bestofk.ingest.formats.pdf.chunks import Cell, Chunk, Level, levels_of, turned_chunk
+from bestofk.ingest.formats.pdf.chunks import Chunk, Level, PlacedChunks, levels_of, turned_chunk
 from bestofk.ingest.formats.pdf.columns import (
     find_columns,
     joined_in_columns,
@@ -194,7 +194,12 @@ def _turned_chunks(words: Sequence[Word], body: Body) -> Level:
 
 
 def _with_cells(
-    grid: Grid, cells: Sequence[Cell], height: int, width: int, drawing: Drawing, speller: Speller
+    grid: Grid,
+    cells: Sequence[PlacedChunks],
+    height: int,
+    width: int,
+    drawing: Drawing,
+    speller: Speller,
 ) -> Grid:
     rows = [[""] * width for _ in range(height)]
     spans, underlined, shaded = [], [], []

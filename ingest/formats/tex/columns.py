@@ -12,7 +12,7 @@ from bestofk.ingest.formats.typesetting import WIDEST_SPAN
 
 
 @dataclass(frozen=True)
-class Column:
+class ColumnSpec:
     """`joint` is the sign that binds a column to the one before, as in `r@{$\\pm$}l`."""
 
     joint: str = ""
@@ -22,8 +22,8 @@ class Column:
     is_siunitx: bool = False
 
 
-def read_columns(specification: list[Node], own_types: Mapping[str, str]) -> list[Column]:
-    columns: list[Column] = []
+def read_columns(specification: list[Node], own_types: Mapping[str, str]) -> list[ColumnSpec]:
+    columns: list[ColumnSpec] = []
     nodes = deque(specification)
     joint = looks = ""
     while nodes and len(columns) + len(nodes) < 10 * WIDEST_SPAN:
@@ -48,7 +48,7 @@ def read_columns(specification: list[Node], own_types: Mapping[str, str]) -> lis
             tree.optional(nodes)
             looks += own
             columns.append(
-                Column(
+                ColumnSpec(
                     joint,
                     is_hidden=bool(re.search(r"\\setbox ?0|\{lrbox\}", looks)),
                     is_bold="\\bf" in looks,

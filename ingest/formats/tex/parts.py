@@ -17,7 +17,7 @@ class Words:
 
 
 @dataclass
-class Caption:
+class TexCaption:
     """`kind` is `table`, `figure` or `part`. One that no tabular takes belongs to a picture."""
 
     nodes: list[Node]
@@ -30,29 +30,29 @@ class Caption:
 class Tabular:
     begin: str
     body: list[Node]
-    caption: Caption | None = None
-    part: Caption | None = None
+    caption: TexCaption | None = None
+    part: TexCaption | None = None
 
 
 class Appendix:
     """The place where the appendix starts."""
 
 
-def pair_captions(loose: list[Caption | Tabular]) -> list[Caption | Tabular]:
+def pair_captions(loose: list[TexCaption | Tabular]) -> list[TexCaption | Tabular]:
     """Give each tabular the nearest caption on the side where they stand. Returns what is left."""
-    kinds = {one.kind for one in loose if isinstance(one, Caption)}
+    kinds = {one.kind for one in loose if isinstance(one, TexCaption)}
     for kind in (one for one in ("part", "table", "figure") if one in kinds):
         slot = "part" if kind == "part" else "caption"
         order = [
             one
             for one in loose
-            if (one.kind == kind if isinstance(one, Caption) else getattr(one, slot) is None)
+            if (one.kind == kind if isinstance(one, TexCaption) else getattr(one, slot) is None)
         ]
         # Read from the side on which the captions stand.
-        order = order if isinstance(order[0], Caption) else order[::-1]
-        caption = next(one for one in order if isinstance(one, Caption))
+        order = order if isinstance(order[0], TexCaption) else order[::-1]
+        caption = next(one for one in order if isinstance(one, TexCaption))
         for one in order:
-            if isinstance(one, Caption):
+            if isinstance(one, TexCaption):
                 caption = one
             else:
                 setattr(one, slot, caption)
@@ -62,7 +62,7 @@ def pair_captions(loose: list[Caption | Tabular]) -> list[Caption | Tabular]:
         for one in loose
         if (
             not one.is_taken and one.kind == "table"
-            if isinstance(one, Caption)
+            if isinstance(one, TexCaption)
             else not one.caption
         )
     ]

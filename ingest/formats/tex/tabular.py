@@ -11,7 +11,7 @@ from bestofk.data.markup import bold
 from bestofk.data.pages import Grid
 from bestofk.ingest.cells import holds_numbers, is_number
 from bestofk.ingest.formats.tex import tree
-from bestofk.ingest.formats.tex.columns import Column, read_columns
+from bestofk.ingest.formats.tex.columns import ColumnSpec, read_columns
 from bestofk.ingest.formats.tex.text import cell_text, commands, is_known, siunitx_number
 from bestofk.ingest.formats.tex.tree import Node, source_of
 from bestofk.ingest.formats.typesetting import WIDEST_SPAN, SourceCell, SourceRow, placed_grid
@@ -158,7 +158,7 @@ def _split_rows(nodes: deque[Node]) -> list[_Row]:
 
 
 def _placed_row(
-    row: _Row, columns: list[Column], spans: Mapping[int, tuple[int, int]]
+    row: _Row, columns: list[ColumnSpec], spans: Mapping[int, tuple[int, int]]
 ) -> list[SourceCell]:
     """A row's cell in each of its columns."""
     opening = source_of(row.cells[0])
@@ -169,7 +169,7 @@ def _placed_row(
             covered -= 1
             continue
         source, at = source_of(nodes), len(placed)
-        column = columns[at] if at < len(columns) else Column()
+        column = columns[at] if at < len(columns) else ColumnSpec()
         own = source.partition("\\begin")[0]
         # These leave the cells that they cover in the source, as `\multicolumn` does not.
         height, breadth = spans.get(at) or _block(own)
@@ -261,7 +261,7 @@ def _keep_stronger_rules(placed: list[list[SourceCell]], rows: list[_Row]) -> No
             row.after_rule = row.after_two_rules
 
 
-def _join_columns(placed: list[list[SourceCell]], columns: list[Column]) -> None:
+def _join_columns(placed: list[list[SourceCell]], columns: list[ColumnSpec]) -> None:
     """Leave out hidden columns, and make one of the two in `r@{$\\pm$}l` or `r@{.}l`."""
     for at, column in reversed(list(enumerate(columns))):
         for row in placed if column.is_hidden or (column.joint and at) else ():

@@ -21,7 +21,7 @@ from bestofk.ingest.logs.fields import (
 )
 from bestofk.ingest.logs.grouping import grouped, unique_names
 from bestofk.ingest.logs.harnesses.assembly import assemble
-from bestofk.ingest.logs.harnesses.items import Items, cluster_of
+from bestofk.ingest.logs.harnesses.items import LoggedItems, cluster_of
 from bestofk.ingest.logs.harnesses.reports import Report
 from bestofk.ingest.logs.log import Log
 from bestofk.ingest.logs.readers import Reader, Signature
@@ -40,7 +40,7 @@ _TOTAL = re.compile(
 _SETTINGS = re.compile(r"scaffold|agent|effort|precision|quant|reasoning|thinking|mode$")
 
 # By evaluation id, model, and the id or name of the result.
-_Logged = dict[tuple[str, str, str], tuple[Document, str, Items]]
+_Logged = dict[tuple[str, str, str], tuple[Document, str, LoggedItems]]
 
 
 def _read(documents: Sequence[Document], log: Log) -> Results:
@@ -85,7 +85,7 @@ def _samples(documents: list[Document], cluster_key: str) -> _Logged:
                 text(line.get("model_id")) or "model",
                 text(line.get("evaluation_result_id")) or task,
             )
-            items = logged.setdefault(key, (document, task, Items()))[2]
+            items = logged.setdefault(key, (document, task, LoggedItems()))[2]
             repeats[(*key, item)] += 1
             cluster = cluster_of(line, "metadata", cluster_key, place)
             items.add(item, value, f"repeat {repeats[(*key, item)]}", cluster)
@@ -125,7 +125,10 @@ def _report(document: Document, logged: _Logged, contested: set[str]) -> Report:
         for result, metric in zip(group, _metrics(name, group), strict=True):
             key = own.get(text(result.get("evaluation_result_id"))) or own.get(name)
             _add_score(
-                report, Task(label or "task", metric), result, logged[key][2] if key else Items()
+                report,
+                Task(label or "task", metric),
+                result,
+                logged[key][2] if key else LoggedItems(),
             )
     attached = set(map(id, report.items.values()))
     for key in own.values():
@@ -152,7 +155,7 @@ def _metrics(name: str, results: list[Fields]) -> list[str]:
     return unique_names([UNNAMED_METRIC] * len(results))
 
 
-def _add_score(report: Report, task: Task, result: Fields, items: Items) -> None:
+def _add_score(report: Report, task: Task, result: Fields, items: LoggedItems) -> None:
     config, details = mapping(result, "metric_config"), mapping(result, "score_details")
     value = number(details.get("score"))
     # Leaderboards were converted with -1 for a score that they lack.

@@ -14,7 +14,7 @@ from bestofk.data.records import Results, Task
 from bestofk.ingest.logs.fields import Fields, count, mapping, number, objects, positive, text
 from bestofk.ingest.logs.grouping import grouped
 from bestofk.ingest.logs.harnesses.assembly import assemble, ranked_by
-from bestofk.ingest.logs.harnesses.items import Items
+from bestofk.ingest.logs.harnesses.items import LoggedItems
 from bestofk.ingest.logs.harnesses.reports import Report
 from bestofk.ingest.logs.log import Log
 from bestofk.ingest.logs.readers import Reader, Signature
@@ -159,7 +159,9 @@ def _add_scores(report: Report, name: str, run: _Run, log: Log) -> None:
         if task.metric not in (metric, asked):
             continue
         if stats:
-            _add_stat(report, task, stats[split, metric], logged.get((split, metric), Items()))
+            _add_stat(
+                report, task, stats[split, metric], logged.get((split, metric), LoggedItems())
+            )
         else:
             report.add_items(task, logged[split, metric])
 
@@ -173,19 +175,19 @@ def _plain(stats: list[Fields]) -> Iterator[tuple[tuple[str, str], Fields]]:
             yield (fold(text(name.get("split"))), text(name.get("name"))), stat
 
 
-def _items(instances: list[Fields]) -> dict[tuple[str, str], Items]:
-    logged: dict[tuple[str, str], Items] = {}
+def _items(instances: list[Fields]) -> dict[tuple[str, str], LoggedItems]:
+    logged: dict[tuple[str, str], LoggedItems] = {}
     for instance in instances:
         if instance.get("perturbation"):
             continue
         trial = f"trial {text(instance.get('train_trial_index', 0))}"
         for key, stat in _plain(objects(instance.get("stats"))):
-            items = logged.setdefault(key, Items())
+            items = logged.setdefault(key, LoggedItems())
             items.add(text(instance.get("instance_id")), float(stat["mean"]), trial)
     return logged
 
 
-def _add_stat(report: Report, task: Task, stat: Fields, items: Items) -> None:
+def _add_stat(report: Report, task: Task, stat: Fields, items: LoggedItems) -> None:
     value = float(stat["mean"])
     # `count` is the number of train trials, and `stddev` the population SD over them.
     trials, spread = count(stat.get("count")) or 1, positive(stat.get("stddev"))

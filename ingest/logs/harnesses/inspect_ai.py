@@ -23,7 +23,7 @@ from bestofk.ingest.logs.harnesses.inspect_samples import (
     sample_scores,
     warn_of_unscored,
 )
-from bestofk.ingest.logs.harnesses.items import Items
+from bestofk.ingest.logs.harnesses.items import LoggedItems
 from bestofk.ingest.logs.harnesses.reports import Report
 from bestofk.ingest.logs.log import Log, not_format
 from bestofk.ingest.logs.readers import Reader, Signature
@@ -125,7 +125,7 @@ def _cluster_key(record: Fields) -> str:
 
 
 def _add_reported(
-    report: Report, task: str, record: Fields, logged: dict[tuple[str, str], Items]
+    report: Report, task: str, record: Fields, logged: dict[tuple[str, str], LoggedItems]
 ) -> None:
     scores = objects(mapping(record, "results").get("scores"))
     has_reducers = len({text(score.get("reducer")) for score in scores}) > 1
@@ -140,7 +140,10 @@ def _add_reported(
             for metric, fields in mapping(score, "metrics").items()
         }
         stderr = next((positive(metrics[one]) for one in _ERRORS if one in metrics), None)
-        choices = [logged.get(key, Items()), reduced_scores(record, key, reducer, logged.get(key))]
+        choices = [
+            logged.get(key, LoggedItems()),
+            reduced_scores(record, key, reducer, logged.get(key)),
+        ]
         n = choices[0].size or choices[1].size or _size(record, score)
         for metric, value in metrics.items():
             if value is None or metric in _NOT_SCORES:
@@ -157,7 +160,7 @@ def _add_reported(
 
 
 def _add_mean(
-    report: Report, task: Task, value: float, stderr: float | None, choices: list[Items]
+    report: Report, task: Task, value: float, stderr: float | None, choices: list[LoggedItems]
 ) -> None:
     items = next((items for items in choices if items.averages_to(value)), None)
     report.add(items.shown(task) if items else task, value, stderr=stderr)
@@ -182,7 +185,7 @@ def _size(record: Fields, score: Fields) -> int | None:
     return count(score.get("scored_samples")) or count(completed / epochs)
 
 
-def _add_computed(report: Report, task: str, logged: dict[tuple[str, str], Items]) -> None:
+def _add_computed(report: Report, task: str, logged: dict[tuple[str, str], LoggedItems]) -> None:
     """Scores of a log that stopped before it wrote its results."""
     for (scorer, name), items in logged.items():
         metric = "accuracy" if items.are_right_or_wrong() else "mean"

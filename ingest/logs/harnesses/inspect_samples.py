@@ -6,7 +6,7 @@ from typing import Any
 
 from bestofk.data.errors import name_some
 from bestofk.ingest.logs.fields import Fields, count, mapping, objects, outcome, text
-from bestofk.ingest.logs.harnesses.items import Items, cluster_of
+from bestofk.ingest.logs.harnesses.items import LoggedItems, cluster_of
 from bestofk.ingest.logs.harnesses.reports import Report
 
 _GRADES = {"C": 1.0, "I": 0.0, "P": 0.5, "N": 0.0}
@@ -48,10 +48,12 @@ def _fingerprint(sample: Fields) -> str:
     return hashlib.sha256(question.encode()).hexdigest() if question and is_position else ""
 
 
-def sample_scores(record: Fields, cluster_key: str, report: Report) -> dict[tuple[str, str], Items]:
+def sample_scores(
+    record: Fields, cluster_key: str, report: Report
+) -> dict[tuple[str, str], LoggedItems]:
     """Per-item scores by scorer and the name of its score."""
     samples = _latest(record)
-    logged: dict[tuple[str, str], Items] = {}
+    logged: dict[tuple[str, str], LoggedItems] = {}
     unknown: dict[str, None] = {}
     for (item, epoch), sample in sorted(samples.items(), key=lambda pair: pair[0][1].zfill(9)):
         fingerprint, place = _fingerprint(sample), f"{report.origin}: sample {item}"
@@ -63,7 +65,7 @@ def sample_scores(record: Fields, cluster_key: str, report: Report) -> dict[tupl
                     unknown |= {text(written): None} if isinstance(written, str) else {}
                     continue
                 cluster = cluster_of(sample, "metadata", cluster_key, place)
-                items = logged.setdefault(key, Items())
+                items = logged.setdefault(key, LoggedItems())
                 items.add(item, value, f"epoch {epoch}", cluster, fingerprint)
     if unknown:
         report.warnings.append(
@@ -74,10 +76,10 @@ def sample_scores(record: Fields, cluster_key: str, report: Report) -> dict[tupl
 
 
 def reduced_scores(
-    record: Fields, key: tuple[str, str], reducer: str, epochs: Items | None
-) -> Items:
+    record: Fields, key: tuple[str, str], reducer: str, epochs: LoggedItems | None
+) -> LoggedItems:
     """Each item's score after the log's own reducer (max, pass_at_k, ...) joined its epochs."""
-    items = replace(epochs or Items(), runs={})
+    items = replace(epochs or LoggedItems(), runs={})
     for reduction in objects(record.get("reductions")):
         if (text(reduction.get("scorer")), text(reduction.get("reducer"))) == (key[0], reducer):
             for sample in objects(reduction.get("samples")):

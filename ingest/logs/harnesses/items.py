@@ -21,7 +21,7 @@ _LEAST_DISTINCT = 0.9
 
 
 @dataclass
-class Items:
+class LoggedItems:
     """Per-item scores by run, then by item. `fingerprints` identify an item's content."""
 
     runs: dict[str, dict[str, float]] = field(default_factory=dict)
@@ -69,14 +69,14 @@ class Items:
         clusters = [self.clusters.get(item, item) for item in scores] if self.clusters else None
         return clustered_se(list(scores.values()), clusters)
 
-    def relabelled(self, names: Mapping[str, str]) -> "Items":
+    def relabelled(self, names: Mapping[str, str]) -> "LoggedItems":
         """The items in `names`, under their new ids."""
 
         def renamed(by_item: Mapping[str, T]) -> dict[str, T]:
             return {names[item]: one for item, one in by_item.items() if item in names}
 
         runs = {run: renamed(scores) for run, scores in self.runs.items()}
-        return Items(runs, renamed(self.clusters), renamed(self.fingerprints))
+        return LoggedItems(runs, renamed(self.clusters), renamed(self.fingerprints))
 
 
 def cluster_of(sample: Fields, holder: str, key: str, place: str) -> str:
@@ -91,7 +91,7 @@ def cluster_of(sample: Fields, holder: str, key: str, place: str) -> str:
     return label
 
 
-def paired_items(task: TaskKey, logged: Mapping[str, Items], log: Log) -> list[ItemScores]:
+def paired_items(task: TaskKey, logged: Mapping[str, LoggedItems], log: Log) -> list[ItemScores]:
     """One matrix for each run or epoch."""
     if changed := _changed_item(logged.values()):
         by_content = _by_content(logged)
@@ -120,7 +120,7 @@ def paired_items(task: TaskKey, logged: Mapping[str, Items], log: Log) -> list[I
     ]
 
 
-def _changed_item(logged: Iterable[Items]) -> str | None:
+def _changed_item(logged: Iterable[LoggedItems]) -> str | None:
     seen: dict[str, str] = {}
     for items in logged:
         for item, fingerprint in items.fingerprints.items():
@@ -129,7 +129,7 @@ def _changed_item(logged: Iterable[Items]) -> str | None:
     return None
 
 
-def _by_content(logged: Mapping[str, Items]) -> dict[str, Items]:
+def _by_content(logged: Mapping[str, LoggedItems]) -> dict[str, LoggedItems]:
     """The items of shuffled logs under ids made from their content; empty where that fails."""
     relabelled = {}
     for name, items in logged.items():

@@ -10,7 +10,7 @@ from bestofk.data.errors import InputError, name_some
 from bestofk.data.records import Results, Task
 from bestofk.ingest.logs.fields import Fields, json_lines, listing, mapping, outcome, text, texts
 from bestofk.ingest.logs.grouping import grouped
-from bestofk.ingest.logs.harnesses.items import Items, cluster_of
+from bestofk.ingest.logs.harnesses.items import LoggedItems, cluster_of
 from bestofk.ingest.logs.harnesses.lm_eval_results import (
     TIMESTAMP,
     date_in_path,
@@ -40,7 +40,7 @@ class _Samples:
 
     document: Document
     task: str
-    scores: dict[tuple[str, str], Items]
+    scores: dict[tuple[str, str], LoggedItems]
     has_filters: bool
     size: int
 
@@ -107,7 +107,7 @@ def _at_scale(report: Report, wrapper: Document) -> Report:
 
 
 def _samples(document: Document, cluster_key: str) -> _Samples:
-    scores: dict[tuple[str, str], Items] = {}
+    scores: dict[tuple[str, str], LoggedItems] = {}
     copies: Counter[tuple[str, str]] = Counter()
     for line_number, line in json_lines(document):
         place = f"{document.origin}, line {line_number}"
@@ -116,7 +116,9 @@ def _samples(document: Document, cluster_key: str) -> _Samples:
             raise InputError(f"{place}: the line has no doc_id.")
         copies[item, label] += 1
         for metric, value in _values(line).items():
-            items = scores.setdefault((metric, label or f"block {copies[item, label]}"), Items())
+            items = scores.setdefault(
+                (metric, label or f"block {copies[item, label]}"), LoggedItems()
+            )
             # Several processes pad their last batch by repeating items.
             if items.runs.get("", {}).get(item, value) != value:
                 raise InputError(f"{place}: doc_id {item} has a second, different {metric!r}.")

@@ -6,7 +6,7 @@ from typing import Any
 
 from bestofk.data.errors import InputError
 from bestofk.data.records import Role, Score, Status, Task, TaskKey
-from bestofk.ingest.logs.harnesses.items import Items
+from bestofk.ingest.logs.harnesses.items import LoggedItems
 
 
 @dataclass
@@ -29,9 +29,9 @@ class Report:
     warnings: list[str] = field(default_factory=list)
     tasks: dict[TaskKey, Task] = field(default_factory=dict)
     scores: dict[TaskKey, Score] = field(default_factory=dict)
-    items: dict[TaskKey, Items] = field(default_factory=dict)
+    items: dict[TaskKey, LoggedItems] = field(default_factory=dict)
 
-    def add(self, task: Task, value: float, items: Items | None = None, **noise: Any) -> None:
+    def add(self, task: Task, value: float, items: LoggedItems | None = None, **noise: Any) -> None:
         """`noise` gives further fields of the `Score`. A score that is repeated counts once."""
         key = task.key
         if key not in self.scores:
@@ -43,11 +43,11 @@ class Report:
                 f"{self.scores[key].value:g} and {value:g}. Keep one."
             )
 
-    def add_items(self, task: Task, items: Items) -> None:
+    def add_items(self, task: Task, items: LoggedItems) -> None:
         """The score of a task for which only per-item scores were logged."""
         self.add(items.shown(task), items.mean(), items, stderr=items.stderr())
 
-    def attach(self, key: TaskKey, items: Items) -> None:
+    def attach(self, key: TaskKey, items: LoggedItems) -> None:
         """Put the items behind a reported score. Its own SE stands unless they cluster."""
         self.items[key] = items
         self.tasks[key] = replace(

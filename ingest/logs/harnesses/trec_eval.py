@@ -8,7 +8,7 @@ from bestofk.data.records import Results, Scale, Task
 from bestofk.ingest.logs.fields import count, number
 from bestofk.ingest.logs.grouping import differing_parts, unique_names
 from bestofk.ingest.logs.harnesses.assembly import assemble, ranked_by
-from bestofk.ingest.logs.harnesses.items import Items
+from bestofk.ingest.logs.harnesses.items import LoggedItems
 from bestofk.ingest.logs.harnesses.reports import Report
 from bestofk.ingest.logs.log import Log, not_format
 from bestofk.ingest.logs.readers import Reader, Signature
@@ -76,7 +76,7 @@ def _report(name: str, document: Document, run: _Printed) -> Report:
         scale: Scale = "fraction" if 0 <= value <= 1 and metric != "utility" else "unbounded"
         task = Task("queries", metric, n=n, lower_is_better=False, scale=scale)
         report.add(task, value, decimals=_DECIMALS)
-        items = Items()
+        items = LoggedItems()
         for query, written in printed.items():
             if query != "all" and (score := number(written)) is not None:
                 items.add(query, score)

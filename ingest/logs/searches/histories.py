@@ -127,7 +127,7 @@ def _trials(run: str, history: History, evaluated: list[str], axis: str) -> list
 
 
 @dataclass
-class Run(Trial):
+class SteppedRun(Trial):
     """A try with a curve for each metric: each step as it was written, and the score there."""
 
     curves: dict[str, list[tuple[str, float]]] = field(default_factory=dict)
@@ -136,7 +136,7 @@ class Run(Trial):
         self.curves[metric] = [(step, value) for step, value in points if value is not None]
 
 
-def curve_results(log: Log, runs: Sequence[Run]) -> Results:
+def curve_results(log: Log, runs: Sequence[SteppedRun]) -> Results:
     """One candidate a run. Its best point is a further selection, so k is a lower bound."""
     metrics = list(dict.fromkeys(name for run in runs for name, own in run.curves.items() if own))
     lower = {metric: _lower_is_better(metric, log.options) for metric in metrics}
@@ -170,7 +170,7 @@ def _lower_is_better(metric: str, options: ReadOptions) -> bool | None:
     return direction_of_name(metric)
 
 
-def _add_scores(run: Run, lower: Mapping[str, bool | None]) -> None:
+def _add_scores(run: SteppedRun, lower: Mapping[str, bool | None]) -> None:
     for metric, points in run.curves.items():
         if points:
             step, best = (min if lower[metric] else max)(points, key=lambda point: point[1])

@@ -13,7 +13,7 @@ from bestofk.ingest.logs.fields import Fields, json_lines, mapping, text, texts
 from bestofk.ingest.logs.grouping import grouped
 from bestofk.ingest.logs.log import Log
 from bestofk.ingest.logs.readers import Reader, Signature
-from bestofk.ingest.logs.searches.histories import Run, curve_results
+from bestofk.ingest.logs.searches.histories import SteppedRun, curve_results
 from bestofk.ingest.logs.searches.run_tables import is_score_name
 from bestofk.ingest.logs.searches.trials import search_results
 from bestofk.ingest.sources.document import Document
@@ -124,7 +124,7 @@ def _score_columns(export: Export) -> list[int]:
     return columns
 
 
-def _runs(export: Export, folder: str) -> list[Run]:
+def _runs(export: Export, folder: str) -> list[SteppedRun]:
     columns = {export.headers[column]: export.numbers(column) for column in _score_columns(export)}
     steps = export.texts(export.find(_ITERATION))
     config = export.settings(export.matching("config/.*"))
@@ -137,7 +137,7 @@ def _runs(export: Export, folder: str) -> list[Run]:
     runs = []
     for name, rows in grouped(range(export.size), names.__getitem__).items():
         attributes = config[rows[-1]] | texts({_ITERATION: steps[rows[-1]]})
-        run = Run(PurePosixPath(name).name or "trial", {}, attributes=attributes)
+        run = SteppedRun(PurePosixPath(name).name or "trial", {}, attributes=attributes)
         for metric, values in columns.items():
             run.add_curve(metric, ((steps[row], values[row]) for row in rows))
         runs.append(run if any(run.curves.values()) else replace(run, status="failed"))

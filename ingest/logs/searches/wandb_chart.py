@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from bestofk.data.records import Results
 from bestofk.ingest.logs.exports import Columns, Export, Layout
-from bestofk.ingest.logs.searches.histories import Run, curve_results
+from bestofk.ingest.logs.searches.histories import SteppedRun, curve_results
 
 _BANDS = ("__min", "__max")
 # Charts whose x axis is not the step carry it as one more series.
@@ -27,7 +27,7 @@ def _read(export: Export) -> Results:
     if positions and None not in positions:
         order.sort(key=lambda row: positions[row] or 0)
     steps = export.texts(axis)
-    runs: list[Run] = []
+    runs: list[SteppedRun] = []
     _warn_of_gaps(export, [step for step in positions if step is not None])
     for column, header in enumerate(export.grid.rows[0]):
         name, dash, metric = header.rpartition(" - ")
@@ -36,7 +36,7 @@ def _read(export: Export) -> Results:
         # Two runs may share a name: the second has a metric that the first already has.
         run = next((one for one in runs if one.name == name and metric not in one.curves), None)
         if run is None:
-            runs.append(run := Run(name, {}))
+            runs.append(run := SteppedRun(name, {}))
         values = export.numbers(column)
         run.add_curve(metric, ((steps[row], values[row]) for row in order))
         lows = export.find(f"{export.keys[column]}__min")

@@ -107,11 +107,11 @@ def import_log(site: Site, name: str, files: list[Any], typed: dict[str, Any]) -
 def check_split(site: Site, name: str, files: list[Any], typed: dict[str, Any]) -> Content:
     # These import pandas, which is slow.
     from bestofk.app.workflows.ledger.splitting import check_sets, gather_sets
-    from bestofk.audits.ledger.splits import Columns
+    from bestofk.audits.ledger.splits import SplitColumns
 
     by, time = (typed_text(typed[field]) or None for field in ("by", "time"))
     sets = gather_sets([("", document) for document in uploaded(*files)], by)
-    columns = Columns((), read_list(typed["ignore"]), read_list(typed["group"]), time)
+    columns = SplitColumns((), read_list(typed["ignore"]), read_list(typed["group"]), time)
     report = check_sets(site.workspace, name, sets, columns)
     overview.refresh(site, name)
     return [

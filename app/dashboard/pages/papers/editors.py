@@ -15,7 +15,7 @@ from bestofk.app.views.corrections import column_label
 from bestofk.app.views.printed import candidates_in_columns
 from bestofk.app.views.tallies import STANDINGS, standing, table_name
 from bestofk.app.workflows.papers import correcting
-from bestofk.app.workflows.papers.cells import PrintedCell, cell_at, table_of
+from bestofk.app.workflows.papers.cells import SelectedCell, cell_at, table_of
 from bestofk.app.workflows.papers.keeping import StoredPaper, latest
 from bestofk.app.workflows.typed import read_count
 from bestofk.audits.papers.result import TableAudit
@@ -141,7 +141,7 @@ def _said(site: Site, table: TableAudit, place: CellPlace) -> list[Content]:
 
 
 def _cell_fields(paper: StoredPaper, table: TableAudit, place: CellPlace) -> list[Content]:
-    cell: PrintedCell = cell_at(table_of(paper.audited, table.key), place)
+    cell: SelectedCell = cell_at(table_of(paper.audited, table.key), place)
     return [
         FORM.text("text", "The cell reads", cell.typed),
         *(_candidate_fields(paper, table, cell.candidate) if cell.candidate else ()),

@@ -17,15 +17,15 @@ OWN_NAME = 6.0
 
 
 @dataclass(frozen=True)
-class Evidence:
+class Clue:
     """A reason to take a row for the authors', or with a negative weight for somebody else's."""
 
     weight: float
     reason: str
 
 
-def total(evidence: Iterable[Evidence]) -> float:
-    return sum(one.weight for one in evidence)
+def total(clues: Iterable[Clue]) -> float:
+    return sum(one.weight for one in clues)
 
 
 def strength(name: Name | None) -> float:
@@ -69,43 +69,43 @@ def _best_name(row: Row, names: Mapping[str, Name], mute: Collection[str]) -> Na
 
 def what_is_said(
     named: Mapping[Row, Name | None], names: Mapping[str, Name]
-) -> dict[Row, list[Evidence]]:
-    """The evidence in words. A row such as `+ x` or `w/o x` takes on that of the row above."""
-    said: dict[Row, list[Evidence]] = {}
+) -> dict[Row, list[Clue]]:
+    """The clues in words. A row such as `+ x` or `w/o x` takes on those of the row above."""
+    said: dict[Row, list[Clue]] = {}
     marked = {row for row in named if says("label.ours", f"{row.heading} {row.label}")}
     stems = {stem_of(row.label) for row in marked}
     for row in named:
         found = said[row] = list(_said_of(row, named, names))
         is_apart = stem_of(row.label) not in stems and not row.continues
         if marked and is_apart and 0 < strength(named[row]) < OWN_NAME and row not in marked:
-            found.append(Evidence(-0.5 * strength(named[row]), "the authors mark other rows"))
+            found.append(Clue(-0.5 * strength(named[row]), "the authors mark other rows"))
         parent = parent_of(row, list(named))
         if parent and total(said[parent]) >= ENOUGH and not row.cited:
             gap = max(total(said[parent]) - total(found), 0)
-            found.append(Evidence(gap, f"it is a variant of {parent.label}"))
+            found.append(Clue(gap, f"it is a variant of {parent.label}"))
         elif parent and row.adds:
-            found.append(Evidence(0.8, f"it adds to {parent.label}"))
+            found.append(Clue(0.8, f"it adds to {parent.label}"))
     return said
 
 
 def _said_of(
     row: Row, named: Mapping[Row, Name | None], names: Mapping[str, Name]
-) -> Iterator[Evidence]:
+) -> Iterator[Clue]:
     if name := named[row]:
-        yield Evidence(name.weight, name.reason)
+        yield Clue(name.weight, name.reason)
     if said := _said_by_label(row, named, names):
         yield said
     if any(other.heading != row.heading for other in named):
         is_named = strength(name) >= CONVINCING and _may_be_past_heading(row, list(named))
         is_named |= says("label.ours", row.label)
         if says("label.ours", row.heading) and not says("label.rerun", row.heading):
-            yield Evidence(_under_ours(row, named), f"it stands under “{row.heading}”")
+            yield Clue(_under_ours(row, named), f"it stands under “{row.heading}”")
         elif says("label.baseline", row.heading) and not is_named:
-            yield Evidence(-3, "it is among the baselines")
+            yield Clue(-3, "it is among the baselines")
     if _is_left_out_elsewhere(row, named):
-        yield Evidence(1.5, "the first row is the method without it")
+        yield Clue(1.5, "the first row is the method without it")
     if any(cue("label.ours", r"(?: \w+)?").fullmatch(text) for text in row.settings.values()):
-        yield Evidence(5, "its row says so")
+        yield Clue(5, "its row says so")
 
 
 def _is_left_out_elsewhere(row: Row, rows: Iterable[Row]) -> bool:
@@ -132,7 +132,7 @@ def _under_ours(row: Row, named: Mapping[Row, Name | None]) -> float:
 
 def _said_by_label(
     row: Row, named: Mapping[Row, Name | None], names: Mapping[str, Name]
-) -> Evidence | None:
+) -> Clue | None:
     name = named[row]
     whole = [names[term.key] for term in terms_of(row.label) if term.whole]
     is_own = strength(name) >= CONVINCING
@@ -141,17 +141,17 @@ def _said_by_label(
     is_joined = JOINED.search(row.label) and not row.label.endswith(")")
     is_rerun = says("label.rerun", row.label) and not (is_added and is_joined)
     if is_rerun or _is_their_copy(row, named, names):
-        return Evidence(-STRONGEST - 5, "it is the authors’ run of another’s method")
+        return Clue(-STRONGEST - 5, "it is the authors’ run of another’s method")
     if says("label.ours", row.label):
-        return Evidence(7, "its label says so")
+        return Clue(7, "its label says so")
     if says("label.baseline", row.label) and not is_joined and (is_added or not is_own):
-        return Evidence(-7, "its label calls it a baseline")
+        return Clue(-7, "its label calls it a baseline")
     if row.cited and not is_added:
-        return Evidence(-6, "it is cited")
+        return Clue(-6, "it is cited")
     if not is_own and (against := min(whole, key=strength, default=None)) and against.weight < 0:
-        return Evidence(against.weight, against.reason)
+        return Clue(against.weight, against.reason)
     if not name and says("label.plain", row.label):
-        return Evidence(-0.7, "it is a usual baseline")
+        return Clue(-0.7, "it is a usual baseline")
     return None
 
 
@@ -170,17 +170,17 @@ def _is_their_copy(row: Row, named: Mapping[Row, Name | None], names: Mapping[st
 
 def what_is_shown(
     rows: Sequence[Row], leads: Mapping[Row, float], quoted: Collection[float]
-) -> dict[Row, list[Evidence]]:
-    """The evidence in the layout and the scores. The text gives the `quoted` scores as theirs."""
-    shown = {row: [Evidence(1.2 * leads.get(row, 0), "it has the best scores")] for row in rows}
+) -> dict[Row, list[Clue]]:
+    """The clues in the layout and the scores. The text gives the `quoted` scores as theirs."""
+    shown = {row: [Clue(1.2 * leads.get(row, 0), "it has the best scores")] for row in rows}
     whole = [row for row in rows if not row.removes] or rows
-    shown[whole[-1]].append(Evidence(1.2, "it comes last"))
+    shown[whole[-1]].append(Clue(1.2, "it comes last"))
     if len(rows) > 1 and rows[-1].parts[1:] and rows[-1].parts[:-1] == rows[-2].parts:
-        shown[rows[-1]].append(Evidence(1.0, f"it adds to {rows[-2].label}"))
+        shown[rows[-1]].append(Clue(1.0, f"it adds to {rows[-2].label}"))
     shaded = [row for row in rows if row.shaded]
     is_striped = len(rows) > 4 and all(a.shaded != b.shaded for a, b in pairwise(rows))
     for row in shaded if 2 * len(shaded) <= len(rows) + 1 and not is_striped else ():
-        shown[row].append(Evidence(2, "its row is shaded"))
+        shown[row].append(Clue(2, "its row is shaded"))
     cited = [index for index, row in enumerate(rows) if row.cited]
     bare = {stem_of(row.label) for row in rows} - {stem_of(rows[index].label) for index in cited}
     is_rule = bool(cited) and 3 * len(cited) >= 2 * (cited[-1] + 1)
@@ -188,9 +188,9 @@ def what_is_shown(
     is_one_method = len(cited) > 1 and len({stem_of(r.label) for r in after if r in whole}) <= 2
     for row in after:
         weight = 1.5 if is_one_method else 0.7
-        shown[row].append(Evidence(weight, "it follows the cited rows, and cites nothing"))
+        shown[row].append(Clue(weight, "it follows the cited rows, and cites nothing"))
     for row in rows:
         if any(score.value in quoted for score in row.scores):
             weight = 1.5 if row in leads else 0.7
-            shown[row].append(Evidence(weight, "the text gives its score as theirs"))
+            shown[row].append(Clue(weight, "the text gives its score as theirs"))
     return shown

@@ -10,7 +10,7 @@ from bestofk.data.pages import PassageKind
 from bestofk.ingest.formats.tex import tree
 from bestofk.ingest.formats.tex.macros import NUMBERING
 from bestofk.ingest.formats.tex.numbering import SECTIONS, Numbering
-from bestofk.ingest.formats.tex.parts import Appendix, Caption, Tabular, Words, pair_captions
+from bestofk.ingest.formats.tex.parts import Appendix, Tabular, TexCaption, Words, pair_captions
 from bestofk.ingest.formats.tex.tabular import TABULAR, is_layout, split_preamble
 from bestofk.ingest.formats.tex.text import (
     DRAWINGS,
@@ -42,11 +42,11 @@ _STRUCTURE = (
 
 
 @dataclass
-class Outline:
+class SourceWalker:
     """Reads expanded source. `unended` holds each tabular that is cut off."""
 
     origin: str
-    parts: list[Words | Caption | Tabular | Appendix] = field(default_factory=list)
+    parts: list[Words | TexCaption | Tabular | Appendix] = field(default_factory=list)
     title: list[Node] = field(default_factory=list)
     numbering: Numbering = field(default_factory=Numbering)
     unended: list[str] = field(default_factory=list)
@@ -58,7 +58,7 @@ class Outline:
     _letters: int = 0
     _has_caption: bool = False
     # The captions and tabulars of the innermost box that have yet to be paired.
-    _loose: list[Caption | Tabular] = field(default_factory=list)
+    _loose: list[TexCaption | Tabular] = field(default_factory=list)
 
     def read(self, nodes: list[Node]) -> None:
         self._in_preamble = "\\begin{document}" in nodes
@@ -190,7 +190,9 @@ class Outline:
         own = next(tree.arguments_of(body, ["\\caption"]), None) if "\\caption" in body else None
         if own is not None or keys.get("caption"):
             words = own or tree.parse(keys.get("caption", ""), self.origin)
-            tabular.caption = Caption(words, "table", self.numbering.step("table"), is_taken=True)
+            tabular.caption = TexCaption(
+                words, "table", self.numbering.step("table"), is_taken=True
+            )
             self._labels([*body, "\\label", [keys.get("label", "")]])
         elif name == "longtable":
             self.numbering.step("table")
@@ -202,7 +204,7 @@ class Outline:
         kind = tree.word(waiting) if name == "\\captionof" else self._float or "table"
         kind = {"\\subcaption": "part", "\\tabcaption": "table"}.get(name, kind)
         words = tree.arguments(waiting, 1)[0]
-        if not is_numbered and any(isinstance(one, Caption) for one in self._loose):
+        if not is_numbered and any(isinstance(one, TexCaption) for one in self._loose):
             self.parts.append(Words(words, "footnote"))
             return
         if kind == "part":
@@ -213,7 +215,7 @@ class Outline:
             number = self.numbering.step(kind) if is_numbered else ""
             self._has_caption = True
         self._labels(words)
-        caption = Caption(words, kind, number)
+        caption = TexCaption(words, kind, number)
         self.parts.append(caption)
         self._loose.append(caption)
 
