@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, get_type_hints
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, create_model
 
 from bestofk.data import options
-from bestofk.data.errors import InputError
+from bestofk.data.errors import ClaimKeyError, InputError
 from bestofk.data.limits import MAX_K
 from bestofk.data.options import ReadOptions
 from bestofk.data.plans import TablePlan
@@ -228,7 +228,7 @@ def parse_claim(values: Mapping[str, Any], place: str = "") -> Claim:
             cause = "is missing"
         else:
             cause = f"is {problem['input']!r}: {problem['msg'].lower()}"
-        raise InputError(f"{prefix}{'.'.join(path)} {cause}.", field=path[-1]) from None
+        raise ClaimKeyError(".".join(path), cause, place) from None
 
 
 def amend(claim: Claim, changes: Mapping[str, Any]) -> Claim:

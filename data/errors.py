@@ -16,6 +16,15 @@ class InputError(ValueError):
         self.field = field
 
 
+class ClaimKeyError(InputError):
+    """A value that a claim cannot take, under its dotted `key`. `place` is the claim's file."""
+
+    def __init__(self, key: str, cause: str, place: str = "") -> None:
+        prefix = f"{place}: " if place else ""
+        super().__init__(f"{prefix}{key} {cause}.", field=key.rpartition(".")[2])
+        self.key, self.cause, self.place = key, cause, place
+
+
 class StoreError(InputError):
     """A workspace that cannot be opened or written."""
 

@@ -6,7 +6,7 @@ import typer
 
 from bestofk.app.cli.common import JsonFlag, open_workspace, print_audit, progress_bar, warn
 from bestofk.app.cli.reading import with_read_flags
-from bestofk.data.errors import InputError
+from bestofk.data.errors import ClaimKeyError, InputError
 from bestofk.data.options import ReadOptions
 from bestofk.data.records import ChosenOn, ClaimKind, Hypothesis
 
@@ -54,8 +54,9 @@ def _conditions(pairs: list[str]) -> dict[str, str]:
 
 def naming_the_flag(error: InputError) -> InputError:
     """A figure given as a flag is checked as part of the claim, and refused under its key."""
-    key, _, rest = str(error).partition(" ")
-    return InputError(f"{_FLAGS[key]} {rest}", field=error.field) if key in _FLAGS else error
+    if isinstance(error, ClaimKeyError) and error.key in _FLAGS and not error.place:
+        return InputError(f"{_FLAGS[error.key]} {error.cause}.", field=error.field)
+    return error
 
 
 def audit(
