@@ -10,7 +10,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import fields, is_dataclass, replace
 from typing import Any
 
-from bestofk.audits.result import Audit
+from bestofk.audits.audit import Audit
 
 # The label of each flag's control, on one page.
 Controls = Mapping[str, str]

@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from bestofk.audits.result import Audit
+from bestofk.audits.audit import Audit
 
 if TYPE_CHECKING:
     from bestofk.audits.library.changes import compare_items, compare_runs

@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 
+from bestofk.audits.audit import Audit
 from bestofk.audits.designs.design import Description
 from bestofk.audits.evidence.contest import Contest
 from bestofk.audits.evidence.standard import Evidence
 from bestofk.audits.hypotheses.lead import Ruling, rule_on
 from bestofk.audits.result import (
-    Audit,
     Baseline,
     Budget,
     Figures,

@@ -1,4 +1,4 @@
-"""The audit: the complete, immutable result for one claim.
+"""An audit's figures, and the records that they and its words are made of.
 
 Scores are in the units of the input. `margin` and `inflation` count in the flattering direction,
 also where lower is better. Unknown is None.
@@ -279,19 +279,3 @@ class Figures(Serial):
     findings: tuple[Finding, ...] = ()
     inputs: tuple[Input, ...] = ()
     provenance: Provenance = field(default_factory=Provenance)
-
-
-@dataclass(frozen=True, kw_only=True)
-class Audit(Figures):
-    """Everything that is known of one claim, with the questions to ask and the words to quote."""
-
-    requests: tuple[Request, ...] = ()
-    wording: Wording = Wording()
-
-    def __str__(self) -> str:
-        return "\n".join((self.wording.headline, *self.wording.details, self.wording.sentence))
-
-    def _repr_html_(self) -> str:
-        from bestofk.audits.wording.notebook import notebook_html
-
-        return notebook_html(self)

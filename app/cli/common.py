@@ -14,7 +14,7 @@ import typer
 from bestofk.data.progress import Progress
 
 if TYPE_CHECKING:
-    from bestofk.audits.result import Audit
+    from bestofk.audits.audit import Audit
     from bestofk.data.store import Workspace
 
 JsonFlag = Annotated[bool, typer.Option("--json", help="Print one JSON value and nothing else.")]

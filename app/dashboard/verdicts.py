@@ -8,9 +8,9 @@ from bestofk.app.views.badges import verdict_badge
 from bestofk.app.views.claim_charts import budget_leads
 from bestofk.app.views.claim_figures import margin_figures
 from bestofk.app.views.tallies import STANDINGS, counts, tally_text
+from bestofk.audits.audit import Audit
 from bestofk.audits.formatting import points_text, unit_label
 from bestofk.audits.papers.result import Tally
-from bestofk.audits.result import Audit
 
 _FILLS = ("margin", "luck", "needed")
 

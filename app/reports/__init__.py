@@ -5,9 +5,9 @@ import json
 from bestofk.app.views.claim import claim_outline
 from bestofk.app.views.outline import Outline
 from bestofk.app.views.paper import paper_outline
+from bestofk.audits.audit import Audit
 from bestofk.audits.papers.audited import AuditedPaper
 from bestofk.audits.papers.result import PaperAudit
-from bestofk.audits.result import Audit
 from bestofk.data.errors import unknown_name
 from bestofk.data.filings import Filing
 

@@ -22,9 +22,9 @@ from pydantic import BaseModel, ValidationError
 from bestofk import audits, data
 from bestofk.app import remedies, reports, views
 from bestofk.app.reports import REPORT_KINDS, Audited, audit_of, render
+from bestofk.audits.audit import Audit
 from bestofk.audits.papers.audited import AuditedPaper
 from bestofk.audits.papers.result import PaperAudit
-from bestofk.audits.result import Audit
 from bestofk.data import limits
 from bestofk.data.claims import Case
 from bestofk.data.errors import InputError

@@ -2,8 +2,9 @@
 
 from typing import Self
 
+from bestofk.audits.audit import Audit
 from bestofk.audits.formatting import VERDICT_LABELS, verdict_label
-from bestofk.audits.result import Audit, Verdict
+from bestofk.audits.result import Verdict
 
 _SIGNS: dict[Verdict, str] = {
     "holds": "✓",

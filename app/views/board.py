@@ -4,8 +4,9 @@ from collections.abc import Iterable
 
 from bestofk.app.views.charts import ACCENT, FAINT, GOOD, LUCK, Chart, Mark, Series
 from bestofk.app.views.outline import Section, Text, TextTable, group, section
+from bestofk.audits.audit import Audit
 from bestofk.audits.formatting import display_value, score_text, unit_label
-from bestofk.audits.result import Audit, Standing
+from bestofk.audits.result import Standing
 from bestofk.audits.sections import Priced
 from bestofk.audits.wording.costs import cheapest_line, unpriced_line
 

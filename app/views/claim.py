@@ -24,8 +24,9 @@ from bestofk.app.views.outline import (
     section,
     sources_table,
 )
+from bestofk.audits.audit import Audit
 from bestofk.audits.formatting import verdict_label
-from bestofk.audits.result import Audit, Severity
+from bestofk.audits.result import Severity
 from bestofk.data.errors import name_some
 from bestofk.data.filings import Filing
 

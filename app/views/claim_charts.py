@@ -16,8 +16,9 @@ from bestofk.app.views.charts import (
     Mark,
     Series,
 )
+from bestofk.audits.audit import Audit
 from bestofk.audits.formatting import display_value, points_text, score_text, unit_label
-from bestofk.audits.result import Audit, Standing, WhatIf
+from bestofk.audits.result import Standing, WhatIf
 from bestofk.data.limits import MAX_K
 
 MAX_ROWS = 20

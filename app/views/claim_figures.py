@@ -4,6 +4,7 @@ from functools import partial
 
 from bestofk.app.views.claim_charts import budget_leads
 from bestofk.app.views.outline import Figure, TextTable
+from bestofk.audits.audit import Audit
 from bestofk.audits.formatting import (
     EVIDENCE_LABELS,
     UNKNOWN,
@@ -13,7 +14,6 @@ from bestofk.audits.formatting import (
     points_text,
     score_text,
 )
-from bestofk.audits.result import Audit
 from bestofk.audits.sections import Heldout, HeldoutStatus
 
 HELDOUT_LABELS: dict[HeldoutStatus | None, str] = {

@@ -4,6 +4,7 @@ from bestofk.app.views.badges import Badge
 from bestofk.app.views.claim_charts import leading
 from bestofk.app.views.claim_figures import bare_points, score_range
 from bestofk.app.views.outline import TextTable
+from bestofk.audits.audit import Audit
 from bestofk.audits.formatting import (
     BEHIND,
     EVIDENCE_LABELS,
@@ -14,7 +15,7 @@ from bestofk.audits.formatting import (
     points_text,
     score_text,
 )
-from bestofk.audits.result import Audit, Input, Verdict
+from bestofk.audits.result import Input, Verdict
 from bestofk.audits.sections import AcrossTasks, Stress
 from bestofk.data.records import UNNAMED_METRIC
 

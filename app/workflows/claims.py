@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import count
 
+from bestofk.audits.audit import Audit
 from bestofk.audits.claim.assemble import audit_case
-from bestofk.audits.result import METHOD_VERSION, Audit
+from bestofk.audits.result import METHOD_VERSION
 from bestofk.data.cases import bundled_claim_files
 from bestofk.data.checkpoints import hash_values
 from bestofk.data.claims import Case, Claim
@@ -169,7 +170,8 @@ def add_case(workspace: Workspace, case: Case, origin: str) -> Audit:
         stored = store.find_claim(db, case.claim.id)
         if stored and (kept := _with_attachments(db, case, stored)) is not case:
             case, audit = kept, audit_case(kept)
-        audit = replace(audit, claim=case.claim.id)
+        if audit.claim != case.claim.id:
+            audit = replace(audit, claim=case.claim.id)
         store.save_claim(db, case, origin, audit.to_dict())
     return audit
 

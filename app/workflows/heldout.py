@@ -6,9 +6,9 @@ from itertools import chain, count
 from pathlib import PurePosixPath
 
 from bestofk.app.workflows import claims
+from bestofk.audits.audit import Audit
 from bestofk.audits.heldout.matching import keep_tasks
 from bestofk.audits.heldout.overlap import OVERLAP, SEGMENT, seen_in_training
-from bestofk.audits.result import Audit
 from bestofk.data.claims import PASTED, Case, Table
 from bestofk.data.errors import InputError, name_some
 from bestofk.data.merge import rename_candidates

@@ -15,7 +15,7 @@ from bestofk.app.workflows import filing
 from bestofk.app.workflows.atlas import bundled_atlas
 from bestofk.app.workflows.tracking.boards import open_board
 from bestofk.app.workflows.verifying import as_filed
-from bestofk.audits.result import Audit
+from bestofk.audits.audit import Audit
 from bestofk.data.errors import InputError
 from bestofk.data.names import slug
 from bestofk.data.store import Workspace

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from bestofk.app.workflows import claims
-from bestofk.audits.result import Audit
+from bestofk.audits.audit import Audit
 from bestofk.data.claims import Case, Claim
 from bestofk.data.merge import keep_candidates
 from bestofk.data.names import find_name

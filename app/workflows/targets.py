@@ -8,8 +8,8 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 
 from bestofk.app.workflows import claims
+from bestofk.audits.audit import Audit
 from bestofk.audits.claim.assemble import audit_case
-from bestofk.audits.result import Audit
 from bestofk.data.claims import PASTED, Case, Claim, Table, amend, parse_claim
 from bestofk.data.errors import InputError
 from bestofk.data.files import without_home

@@ -7,9 +7,10 @@ from bestofk.app.reports import Audited, audit_of, outline_of
 from bestofk.app.reports.agreement import disagreements
 from bestofk.app.reports.bundle import RESULT, Bundle, open_bundle, writer
 from bestofk.app.reports.differences import differences
+from bestofk.audits.audit import Audit
 from bestofk.audits.claim.assemble import audit_case
 from bestofk.audits.papers.result import PaperAudit
-from bestofk.audits.result import METHOD_VERSION, Audit
+from bestofk.audits.result import METHOD_VERSION
 from bestofk.audits.wording.changes import why_changed
 from bestofk.data.errors import InputError
 from bestofk.data.filings import Filing

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from bestofk.app.workflows.targets import with_changes
+from bestofk.audits.audit import Audit
 from bestofk.audits.claim.assemble import audit_case, judge_case
-from bestofk.audits.result import Audit
 from bestofk.data.claims import Case
 from bestofk.data.errors import InputError
 from bestofk.data.limits import MAX_K

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
+from bestofk.audits.audit import Audit
 from bestofk.audits.result import (
     METHOD_VERSION,
-    Audit,
     Baseline,
     Budget,
     EvidenceLevel,

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
+from bestofk.audits.audit import Audit
 from bestofk.audits.checks import run_checks
 from bestofk.audits.checks.grounds import Grounds
 from bestofk.audits.claim.margins import population, published_sds, task_margins
@@ -14,7 +15,7 @@ from bestofk.audits.heldout.compare import compare_heldout
 from bestofk.audits.hypotheses.fresh_data import weigh_heldout
 from bestofk.audits.hypotheses.lead import rule_on
 from bestofk.audits.hypotheses.tasks import TaskRulings
-from bestofk.audits.result import BY_TASK, Audit, Figures, Judgement
+from bestofk.audits.result import BY_TASK, Figures, Judgement
 from bestofk.audits.sections import Provenance, SourceHash
 from bestofk.audits.selection.budget import selection_budget
 from bestofk.audits.table.candidates import claimed_results

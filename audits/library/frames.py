@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from itertools import compress
 from typing import Any
 
+from bestofk.audits.audit import Audit
 from bestofk.audits.claim.assemble import audit_case
 from bestofk.audits.library import arguments as read
-from bestofk.audits.result import Audit
 from bestofk.data.claims import Case, amend, parse_claim
 from bestofk.data.errors import InputError
 from bestofk.data.observations import Observation, mean_score

@@ -6,12 +6,12 @@ from typing import Any, Unpack
 
 import numpy as np
 
+from bestofk.audits.audit import Audit
 from bestofk.audits.evidence.contest import ItemMatrix
 from bestofk.audits.evidence.repeats import Runs
 from bestofk.audits.evidence.requirements import require_one_unit
 from bestofk.audits.library import arguments as read
 from bestofk.audits.library.options import Options, all_arguments, audit_rows
-from bestofk.audits.result import Audit
 from bestofk.data.errors import InputError, name_some
 from bestofk.data.records import ClaimKind, Scale
 from bestofk.data.vocabulary.resolver import scale_of

@@ -11,13 +11,14 @@ from typing import Any, TypedDict
 
 import numpy as np
 
+from bestofk.audits.audit import Audit
 from bestofk.audits.engine import audit_contest
 from bestofk.audits.evidence.contest import Contest, Doubts, ItemMatrix, rounding_of
 from bestofk.audits.evidence.repeats import Mask, Runs
 from bestofk.audits.evidence.requirements import require_coherent, require_tasks
 from bestofk.audits.evidence.sides import is_marked_ours, our_rows, require_sides
 from bestofk.audits.library import arguments as read
-from bestofk.audits.result import Audit, EvidenceLevel, Input
+from bestofk.audits.result import EvidenceLevel, Input
 from bestofk.audits.table.costs import read_costs
 from bestofk.data.errors import InputError
 from bestofk.data.records import ChosenOn, Floats, Hypothesis

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import pairwise
 
+from bestofk.audits.audit import Audit
 from bestofk.audits.claim.assemble import audit_case, judge_case
-from bestofk.audits.result import Audit
 from bestofk.audits.tracking.records import (
     Lead,
     duel_case,

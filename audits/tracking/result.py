@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from bestofk.audits.result import Audit, Verdict
+from bestofk.audits.audit import Audit
+from bestofk.audits.result import Verdict
 from bestofk.data.boards import Change
 from bestofk.data.serial import Serial
 

@@ -11,7 +11,7 @@ from bestofk.audits.formatting import (
     score_text,
     unit_label,
 )
-from bestofk.audits.result import Audit, Standing
+from bestofk.audits.result import Figures, Standing, Wording
 
 _SHOWN_ROWS = 12
 _WIDTH, _LABELS, _ROW, _AXIS = 560, 170, 22, 36
@@ -19,18 +19,18 @@ _LONGEST_NAME = 24
 _WINNER_COLOUR = "#2a6fdb"
 
 
-def notebook_html(audit: Audit) -> str:
-    lines = (*audit.wording.details, *(finding.message for finding in audit.findings))
+def notebook_html(audit: Figures, wording: Wording) -> str:
+    lines = (*wording.details, *(finding.message for finding in audit.findings))
     bullets = "".join(f"<li>{escape(line)}</li>" for line in lines)
     rows = _shown(audit)
     return (
-        f'<div class="tex2jax_ignore mathjax_ignore"><p><strong>{escape(audit.wording.headline)}'
+        f'<div class="tex2jax_ignore mathjax_ignore"><p><strong>{escape(wording.headline)}'
         f"</strong></p>{_chart(audit, rows)}{_candidates(audit, rows)}{_tasks(audit)}"
-        f"<ul>{bullets}</ul><blockquote>{escape(audit.wording.sentence)}</blockquote></div>"
+        f"<ul>{bullets}</ul><blockquote>{escape(wording.sentence)}</blockquote></div>"
     )
 
 
-def _shown(audit: Audit) -> list[Standing]:
+def _shown(audit: Figures) -> list[Standing]:
     """The leading rows, and the two that were compared."""
     opponent = audit.baseline or audit.rival
     pair = (audit.winner, opponent and opponent.name)
@@ -46,7 +46,7 @@ def _table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     return f"<table><thead>{line('th', header)}</thead><tbody>{body}</tbody></table>"
 
 
-def _candidates(audit: Audit, rows: Sequence[Standing]) -> str:
+def _candidates(audit: Figures, rows: Sequence[Standing]) -> str:
     def cells(row: Standing) -> list[str]:
         ends = " to ".join(score_text(audit, end) for end in row.interval or ())
         leads = "" if row.se is None else "yes" if row.possible_leader else "no"
@@ -56,7 +56,7 @@ def _candidates(audit: Audit, rows: Sequence[Standing]) -> str:
     return _table(header, map(cells, rows))
 
 
-def _tasks(audit: Audit) -> str:
+def _tasks(audit: Figures) -> str:
     if audit.across_tasks is None:
         return ""
     averaged = audit.across_tasks.averaged
@@ -73,7 +73,7 @@ def _tasks(audit: Audit) -> str:
     return _table(("Task", "Strongest other", "Lead", "Verdict", "p"), rows)
 
 
-def _chart(audit: Audit, rows: Sequence[Standing]) -> str:
+def _chart(audit: Figures, rows: Sequence[Standing]) -> str:
     """Each score with its interval, and a dashed line at the score that would hold."""
     opponent, needed = audit.baseline or audit.rival, audit.budget.margin_needed
     bar = None

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 from scipy.stats import binomtest
 
+from bestofk.audits.audit import Audit
 from bestofk.audits.claim.assemble import audit_case
 from bestofk.audits.heldout.eligibility import require_held_out
 from bestofk.audits.heldout.matching import match_names
-from bestofk.audits.result import Audit
 from bestofk.audits.table.panel import build_panel
 from bestofk.data.errors import InputError
 from bestofk.data.records import Task

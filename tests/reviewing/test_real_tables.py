@@ -4,6 +4,7 @@ import pytest
 
 from bestofk.app.workflows.papers.keeping import add_paper
 from bestofk.ingest.papers.loading import load_page
+from tests.browser import visit
 from tests.reviewing.test_browser import cells, table
 from tests.support import shared
 
@@ -53,7 +54,7 @@ PRINTED = {
 def test_real_tables_read_as_printed(page, workspace):
     for file, (count, key, header, methods, row) in PRINTED.items():
         paper = add_paper(workspace, *load_page(str(shared(f"papers/{file}"))))
-        page.goto(f"/papers/{paper.id.removeprefix('paper:')}")
+        visit(page, f"/papers/{paper.id.removeprefix('paper:')}")
         shown = ["|".join(one) for one in cells(page, key)]
         assert shown[0] == header
         assert row in shown

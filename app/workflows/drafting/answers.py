@@ -13,7 +13,7 @@ from bestofk.app.workflows.drafting.tasks import apply_tasks
 from bestofk.app.workflows.quick_check import printed_decimals, read_scores
 from bestofk.app.workflows.targets import FROM_SOURCE
 from bestofk.app.workflows.typed import read_count, read_list, read_number
-from bestofk.audits.result import Audit
+from bestofk.audits.audit import Audit
 from bestofk.data.checkpoints import hash_values
 from bestofk.data.claims import Case, Claim, Summary, amend, parse_claim
 from bestofk.data.digest import results_digest

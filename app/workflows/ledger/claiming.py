@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from bestofk.app.workflows.claims import open_case
 from bestofk.app.workflows.ledger.entries import open_ledger
+from bestofk.audits.audit import Audit
 from bestofk.audits.ledger.claim import ledger_case
-from bestofk.audits.result import Audit
 from bestofk.data.store import Workspace
 
 

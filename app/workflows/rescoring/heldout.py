@@ -15,9 +15,9 @@ from bestofk.app.workflows.rescoring.tasks import (
     open_tasks,
     with_overlap,
 )
+from bestofk.audits.audit import Audit
 from bestofk.audits.heldout.eligibility import require_held_out
 from bestofk.audits.heldout.evidence import winner_of
-from bestofk.audits.result import Audit
 from bestofk.audits.table.candidates import claimed_results
 from bestofk.audits.table.panel import Panel, build_panel
 from bestofk.data.cases import bundled_claim_files

@@ -10,7 +10,7 @@ from bestofk.app.workflows.rescoring.request import Listener, ScoringRequest
 from bestofk.app.workflows.rescoring.results import FORMAT, results_of
 from bestofk.app.workflows.rescoring.tasks import open_tasks
 from bestofk.app.workflows.targets import source_origin
-from bestofk.audits.result import Audit
+from bestofk.audits.audit import Audit
 from bestofk.data.claims import Case, amend, parse_claim
 from bestofk.data.names import find_name, slug
 from bestofk.data.store import Workspace

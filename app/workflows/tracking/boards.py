@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from bestofk.app.workflows.claims import open_case
-from bestofk.audits.result import METHOD_VERSION, Audit
+from bestofk.audits.audit import Audit
+from bestofk.audits.result import METHOD_VERSION
 from bestofk.audits.tracking.history import BoardReplay, audit_history
 from bestofk.audits.tracking.records import Lead, lead_case
 from bestofk.audits.tracking.result import History

@@ -11,7 +11,7 @@ from bestofk.app.remedies import reword, reworded
 from bestofk.app.views.claim import claim_outline
 from bestofk.app.views.claim_figures import headline_figures
 from bestofk.app.workflows.claims import ClaimEntry, get_entry
-from bestofk.audits.result import Audit
+from bestofk.audits.audit import Audit
 
 BACK = ("Claims", "/claims")
 REVIEW = "For your review"

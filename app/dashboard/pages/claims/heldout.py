@@ -13,7 +13,7 @@ from bestofk.app.dashboard.site import Content, Site
 from bestofk.app.remedies import controls_of
 from bestofk.app.workflows.heldout import attach_heldout, detach, narrowed
 from bestofk.app.workflows.typed import read_count, read_list
-from bestofk.audits.result import Audit
+from bestofk.audits.audit import Audit
 from bestofk.data.claims import Claim, Table
 from bestofk.data.errors import InputError
 

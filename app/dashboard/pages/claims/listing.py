@@ -20,8 +20,9 @@ from bestofk.app.workflows.claim_list import ORDERS, PaperEntry, list_entries, r
 from bestofk.app.workflows.claims import ClaimEntry
 from bestofk.app.workflows.typed import read_count
 from bestofk.audits.atlas.result import AtlasClaim
+from bestofk.audits.audit import Audit
 from bestofk.audits.formatting import EVIDENCE_LABELS, VERDICT_LABELS, count_text
-from bestofk.audits.result import METHOD_VERSION, Audit
+from bestofk.audits.result import METHOD_VERSION
 
 PAGE_SIZE = 15
 # How many of the atlas's claims the first page shows.

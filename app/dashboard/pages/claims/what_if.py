@@ -17,7 +17,7 @@ from bestofk.app.workflows import claims
 from bestofk.app.workflows.drafting.answers import answers_of, changes_of
 from bestofk.app.workflows.typed import read_count
 from bestofk.app.workflows.what_if import Dial, dials, what_if
-from bestofk.audits.result import Audit
+from bestofk.audits.audit import Audit
 from bestofk.data.errors import InputError
 
 _LABELS = {"k": "Candidates tried (k)", "n": "Items in each task (n)", "correlation": "Correlation"}

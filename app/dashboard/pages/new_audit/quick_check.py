@@ -13,8 +13,8 @@ from bestofk.app.dashboard.site import Content, Site
 from bestofk.app.dashboard.verdicts import verdict_card
 from bestofk.app.remedies import reworded
 from bestofk.app.workflows.drafting.answers import keep_new, quick_case
+from bestofk.audits.audit import Audit
 from bestofk.audits.claim.assemble import audit_case
-from bestofk.audits.result import Audit
 
 _TYPED = ("score", "n", "k", "baseline", "se", "run_sd", "runs", "within")
 _FIELDS = (*_TYPED, "direction", "chosen_on", "adaptive", "claims")
