@@ -1,8 +1,9 @@
 """Labelled observations as scores: the mean over runs, the per-item matrix and its clustered SE."""
 
+import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from statistics import fmean, stdev
+from statistics import fmean
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -44,11 +45,17 @@ def mean_score(candidate: str, task: TaskKey, observations: Sequence[Observation
     labels = tuple(one.run or one.repeat for one in observations)
     return replace(
         score,
-        sd=stdev(values) or None,
+        sd=_sd(values) or None,
         run_count=len(values),
         runs=values,
         run_labels=labels if all(labels) else (),
     )
+
+
+def _sd(values: Sequence[float]) -> float:
+    """Exactly 0 for equal values. `statistics.stdev` takes seconds over a search's many runs."""
+    offsets = [value - values[0] for value in values]
+    return math.dist(offsets, [fmean(offsets)] * len(values)) / math.sqrt(len(values) - 1)
 
 
 def item_scores(

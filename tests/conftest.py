@@ -1,3 +1,4 @@
+import gc
 import json
 import shutil
 from dataclasses import dataclass
@@ -9,6 +10,8 @@ from bestofk.data.store import Workspace
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+# With every library loaded, the default spends a twentieth of the run on looking for cycles.
+gc.set_threshold(50_000)
 
 
 def pytest_addoption(parser):

@@ -1,4 +1,7 @@
+import statistics
+
 import numpy as np
+import pytest
 from pytest import approx
 from scipy import stats
 
@@ -43,3 +46,11 @@ def test_folds_keep_their_repeats_and_are_no_runs():
     score = mean_score("wren", TASK, folds)
     assert (score.fold_labels, score.repeat_labels) == (tuple("abab"), tuple("1122"))
     assert (score.runs, score.sd) == ((), None)
+
+
+@pytest.mark.parametrize(
+    "runs", [(0.1, 0.1, 0.1), (81.2, 80.9, 81.6), (1e9 + 0.1, 1e9 + 0.2), (1e-200, 3e-200)]
+)
+def test_the_sd_over_runs_is_that_of_exact_arithmetic(runs):
+    score = mean_score("wren", ("task", "acc"), [Observation(value) for value in runs])
+    assert (score.sd or 0) == approx(statistics.stdev(runs), rel=1e-14, abs=0)
