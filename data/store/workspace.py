@@ -94,6 +94,11 @@ class Workspace:
 
     @contextmanager
     def _turn(self) -> Iterator[Connection]:
+        if any("?" in name for name in self.path.parts[1:]):
+            raise StoreError(
+                f"{self.path}: DuckDB cannot write under a folder with ? in its name. Rename it, "
+                "or choose another folder (--workspace)."
+            )
         self.path.mkdir(parents=True, exist_ok=True)
         lock = FileLock(self.path / "bestofk.lock")
         with lock.acquire(QUEUE_SECONDS, poll_interval=0.01), self._open() as db:

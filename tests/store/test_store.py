@@ -267,3 +267,10 @@ def test_a_query_that_spills_to_disk_does_not_affect_the_next(workspace):
         assert list(workspace.path.glob("*.tmp/*"))
     with workspace.transaction() as db:
         assert db.execute("SELECT current_setting('memory_limit') LIKE '%GiB'").fetchone()[0]
+
+
+def test_signs_in_a_folders_name_work_or_are_named(cli, tmp_path):
+    odd = tmp_path / "o'x [1]* é\"; --"
+    assert cli("audit", "five-checkpoints", "--workspace", odd).status == 0
+    assert (odd / "bestofk.duckdb").exists()
+    assert "with ? in its name" in cli("list", "--workspace", tmp_path / "why?").err
