@@ -45,6 +45,11 @@ def ablation_sides(
     `repeats` has the rows whose scores another table prints for the authors' method.
     """
     rows = rows_on(standings, "ours", "rival")
+    if any(says("label.single", row.label) for row in rows):
+        # An ensemble beside the single model is neither the full method nor a part of it.
+        apart = [row for row in rows if row.advantage and not standings[row].corrected]
+        standings = standings | dict.fromkeys(apart, RowStanding("neither"))
+        rows = rows_on(standings, "ours", "rival")
     found = {row: [*_by_label(row, rows, standings), *_by_layout(row, rows)] for row in rows}
     for row in repeats.keys() & rows:
         reason = f"Table {repeats[row]} gives the same scores for their method"
@@ -92,7 +97,9 @@ def _by_label(row: Row, rows: Sequence[Row], standings: Standings) -> Iterator[C
     elif row.removes:
         yield Clue(-4, "it leaves something out")
     elif says("label.full", row.label):
-        yield Clue(3.5, "its label says so")
+        # Beside the row that is marked as theirs, `all` or `combined` may be just another variant.
+        is_other = any(says("label.ours", one.label) and not one.removes for one in rows)
+        yield Clue(1 if is_other and not is_marked else 3.5, "its label says so")
     elif below and below[0].removes and not row.continues:
         yield Clue(2.5 if below[0].continues else 1, "the rows below take parts from it")
     if is_marked and not all(says("label.ours", other.label) for other in rows):

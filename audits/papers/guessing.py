@@ -11,6 +11,7 @@ from bestofk.audits.papers.names import STRONGEST
 from bestofk.audits.papers.rows import Row, parent_of, shares_addition
 from bestofk.audits.papers.sides import RowStanding, Standings, as_rival, is_beside, rows_on
 from bestofk.audits.papers.terms import stem_of, terms_of
+from bestofk.data.vocabulary.words import unnumbered
 
 # More than a row can have from coming last with the best scores, and a passing mention.
 _LIKELY = 3.3
@@ -34,7 +35,9 @@ def guess_sides(
     is_ahead = methods[-1] in ours and sum(leads.get(row, 0) for row in ours) > 0.5
     # A long chain of like names may well have run on into the baselines.
     is_chain = len({row.label for row in ours}) > 4 and len({stem_of(r.label) for r in ours}) > 1
-    sure = is_ahead and not is_chain and _is_borne_out(ours, weights, texts)
+    # Rows that differ only in a number are the values of a setting.
+    is_sweep = len({unnumbered(row.label) for row in methods}) == 1
+    sure = is_ahead and not (is_chain or is_sweep) and _is_borne_out(ours, weights, texts)
     reason = "it comes last and has the best scores, in a paper that proposes a method"
     guessed = RowStanding("ours", sure, reason if sure else "it stands where authors put their own")
     found = {row: as_rival(one, sure=True) for row, one in standings.items()}
@@ -91,7 +94,23 @@ def _is_borne_out(ours: Sequence[Row], weights: Mapping[Row, float], texts: Sequ
 
 def widen_sides(standings: Standings, texts: Sequence[str]) -> Standings:
     """A paper with several methods may leave all but one of them without a sign."""
+    standings = _with_those_between(standings)
     return _all_but_the_baseline(standings, texts) or _with_its_neighbour(standings, texts)
+
+
+def _with_those_between(standings: Standings) -> Standings:
+    """Below the cited rows, a row between two of theirs that is named like both is theirs too."""
+    methods, ours = rows_on(standings, "ours", "rival"), rows_on(standings, "ours")
+    cited = [index for index, row in enumerate(methods) if row.cited]
+    found = dict(standings)
+    for first, last in pairwise(ours):
+        start, end = methods.index(first), methods.index(last)
+        is_open = cited and cited[-1] < start and not standings[first].corrected
+        for row in methods[start + 1 : end] if is_open and not last.continues else ():
+            is_like = _are_alike(row, first) and _are_alike(row, last)
+            if is_like and standings[row].weight >= 0 and row.label not in last.label:
+                found[row] = RowStanding("ours", False, "it stands between two of theirs")
+    return found
 
 
 def _all_but_the_baseline(standings: Standings, texts: Sequence[str]) -> Standings | None:

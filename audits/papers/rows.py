@@ -2,8 +2,8 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain
 from operator import itemgetter
@@ -94,7 +94,18 @@ def rows_of(grid: Grid, results: Results) -> list[Row]:
     lines = {} if across else _lines_in_first_task([scores[one.name] for one in scored])
     if lines:
         scored.sort(key=lambda one: lines.get(one.name, len(grid.rows)))
-    return [_row(grid, one, scores[one.name], across, lines.get(one.name)) for one in scored]
+    rows = [_row(grid, one, scores[one.name], across, lines.get(one.name)) for one in scored]
+    cited = set(_cited_in_a_column(scored))
+    return [replace(row, cited=True) if row.name in cited else row for row in rows]
+
+
+def _cited_in_a_column(candidates: Sequence[Candidate]) -> Iterator[str]:
+    """The candidates that are cited in a column whose other cells say `ours`, or nothing."""
+    for header in {header for one in candidates for header in one.attributes}:
+        cells = {one.name: one.attributes.get(header, "") for one in candidates}
+        rest = [text for text in cells.values() if not CITATION.fullmatch(text)]
+        if rest and all(says("label.own_row", text) or not text.strip("-–—") for text in rest):
+            yield from (name for name, text in cells.items() if text not in rest)
 
 
 def _lines_in_first_task(scores: Sequence[Sequence[Score]]) -> dict[str, int]:

@@ -75,7 +75,8 @@ def _could_name(words: list[str], entire: bool) -> bool:
         return not all(word.isdigit() or _is_a("label.joining", word) for word in words) and not (
             _is_a("label.ours", words[0]) or _is_a("label.ours", words[-1])
         )
-    if _is_a("label.joining", words[0]) or _is_a("label.joining", words[-1]):
+    # The last letter of `Foo-A` is no article.
+    if _is_a("label.joining", words[0]) or (_is_a("label.joining", words[-1]) and words[-1] != "A"):
         return False
     return not words[0].isdigit() and not all(_is_a("label.common", word) for word in words)
 

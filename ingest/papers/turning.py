@@ -65,8 +65,11 @@ def contested_headers(page: Page, grid: Grid, results: Results) -> list[str]:
 
 def marked_headers(results: Results) -> list[str]:
     """What only a method is called: the baseline, or an addition to it such as `+RL`."""
-    headers = (text for task in results.tasks for text in task.headers or (task.name,))
-    return ["baseline", *(text for text in headers if re.match(r"\+ ?[^\W\d]", text))]
+    headers = [task.headers or (task.name,) for task in results.tasks]
+    added = [text for texts in headers for text in texts if re.match(r"\+ ?[^\W\d]", text)]
+    # Beside a metric, `+x` is another way of scoring.
+    is_beside_metric = any(len(texts) == 1 and metric_kind(texts[0]) for texts in headers)
+    return ["baseline"] if is_beside_metric else ["baseline", *added]
 
 
 def is_candidate(name: str, results: Results) -> bool:
