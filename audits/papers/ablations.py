@@ -5,11 +5,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from bestofk.audits.papers.clues import Clue, total
-from bestofk.audits.papers.cues import cue, says
 from bestofk.audits.papers.rows import Row, caption_of, topic_of
 from bestofk.audits.papers.sides import RowStanding, Standings, rows_on
 from bestofk.audits.papers.terms import SIZE, key_of
 from bestofk.data.pages import Grid
+from bestofk.data.vocabulary.cues import cue, says
 
 _TICK = re.compile(r"[✓✔√☑]|yes", re.IGNORECASE)
 

@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 from functools import partial
 from itertools import groupby
 
-from bestofk.audits.papers.cues import cue, says
 from bestofk.audits.papers.rows import YES_OR_NO, Row, parent_of, setting_name
 from bestofk.audits.papers.terms import SIZE, key_of, stem_of, terms_of
+from bestofk.data.vocabulary.cues import cue, says
 
 Rows = tuple[Row, ...]
 

@@ -5,10 +5,10 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from bestofk.audits.papers.cues import cue, says
 from bestofk.audits.papers.names import STRONGEST, Name
 from bestofk.audits.papers.rows import Row, parent_of
 from bestofk.audits.papers.terms import JOINED, Term, key_of, stem_of, terms_of
+from bestofk.data.vocabulary.cues import cue, says
 
 # The weight that makes a row the authors', and the weight that leaves no doubt of it.
 ENOUGH, CONVINCING = 2.0, 3.7

@@ -7,10 +7,10 @@ from itertools import combinations
 from statistics import fmean, median
 
 from bestofk.audits.papers.blocks import group
-from bestofk.audits.papers.cues import says
 from bestofk.audits.papers.rows import Row
 from bestofk.data.papers import column_key
 from bestofk.data.records import UNNAMED_METRIC, Score, Task, TaskKey
+from bestofk.data.vocabulary.cues import says
 from bestofk.data.vocabulary.metrics import metric_mentions
 from bestofk.data.vocabulary.resolver import printed_directions
 

@@ -6,11 +6,11 @@ from itertools import pairwise, takewhile
 from statistics import median
 
 from bestofk.audits.papers.clues import CONVINCING, OWN_NAME
-from bestofk.audits.papers.cues import says
 from bestofk.audits.papers.names import STRONGEST
 from bestofk.audits.papers.rows import Row, parent_of, shares_addition
 from bestofk.audits.papers.sides import RowStanding, Standings, as_rival, is_beside, rows_on
 from bestofk.audits.papers.terms import stem_of, terms_of
+from bestofk.data.vocabulary.cues import says
 from bestofk.data.vocabulary.words import unnumbered
 
 # More than a row can have from coming last with the best scores, and a passing mention.

@@ -4,13 +4,13 @@ import math
 import re
 from collections.abc import Collection, Mapping, Sequence
 
-from bestofk.audits.papers.cues import cue, says
 from bestofk.audits.papers.result import MainClaim, TableInterpretation
 from bestofk.audits.papers.rows import topic_of
 from bestofk.audits.papers.terms import key_of
 from bestofk.data.pages import Passage, place_in_paper
 from bestofk.data.papers import Paper, PaperTable
 from bestofk.data.prose import sentences, tables_cited
+from bestofk.data.vocabulary.cues import cue, says
 
 # A sentence of the paper, and its place.
 Quote = tuple[str, str]

@@ -8,7 +8,6 @@ from bestofk.audits.papers.ablations import ablation_sides, is_ablation
 from bestofk.audits.papers.blocks import Block, find_blocks, group
 from bestofk.audits.papers.clues import CONVINCING
 from bestofk.audits.papers.columns import ScoreColumn, leads, score_columns, settle_directions
-from bestofk.audits.papers.cues import says
 from bestofk.audits.papers.guessing import guess_sides, widen_sides
 from bestofk.audits.papers.headline import find_headline
 from bestofk.audits.papers.names import spellings, weigh_names
@@ -28,6 +27,7 @@ from bestofk.data.papers import Paper, PaperTable, TableCorrections
 from bestofk.data.prose import texts_about
 from bestofk.data.records import Results
 from bestofk.data.vocabulary.benchmarks import find_benchmark
+from bestofk.data.vocabulary.cues import says
 
 # A reader's doubt about these leaves the rows and columns as they are.
 _NOT_OF_LAYOUT = ("--lower-is-better", "--scale")

@@ -5,7 +5,6 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from bestofk.audits.papers.cues import CITATION, cue, says
 from bestofk.audits.papers.rows import Row
 from bestofk.audits.papers.signs import CONTEXT, OPENING, Sign, proposals_in, signs_around
 from bestofk.audits.papers.terms import (
@@ -20,6 +19,7 @@ from bestofk.audits.papers.terms import (
 )
 from bestofk.data.pages import Passage
 from bestofk.data.papers import Paper
+from bestofk.data.vocabulary.cues import CITATION, cue, says
 
 # Signs that do not come by chance, however common the word.
 _DELIBERATE = (

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 from bestofk.audits.papers.blocks import Block
 from bestofk.audits.papers.columns import ScoreColumn
-from bestofk.audits.papers.cues import says
 from bestofk.audits.papers.result import Pairing
 from bestofk.audits.papers.rows import Row
 from bestofk.audits.papers.sides import Standings
 from bestofk.data.records import UNNAMED_METRIC
+from bestofk.data.vocabulary.cues import says
 
 
 @dataclass(frozen=True)

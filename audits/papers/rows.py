@@ -8,12 +8,12 @@ from functools import cached_property
 from itertools import chain
 from operator import itemgetter
 
-from bestofk.audits.papers.cues import CITATION, cue, says
 from bestofk.audits.papers.terms import JOINED, Term, key_of, terms_of
 from bestofk.data.markup import MARKS, plain, without_bold
 from bestofk.data.pages import Grid
 from bestofk.data.prose import sentences
 from bestofk.data.records import Candidate, Results, Score, TaskKey
+from bestofk.data.vocabulary.cues import CITATION, cue, says
 
 YES_OR_NO = re.compile(r"[✓✔√✗✘×x–—-]?|yes|no|y|n", re.IGNORECASE)
 _MINUS = re.compile(r"(?:^|\()[-−–—]")

@@ -12,11 +12,11 @@ from bestofk.audits.papers.clues import (
     what_is_said,
     what_is_shown,
 )
-from bestofk.audits.papers.cues import cue, says
 from bestofk.audits.papers.names import STRONGEST, Name
 from bestofk.audits.papers.rows import Row, parent_of, shares_addition
 from bestofk.audits.papers.terms import VERSION, key_of, terms_of
 from bestofk.data.papers import Side
+from bestofk.data.vocabulary.cues import cue, says
 
 # A row with under this share of the weight of the table's strongest row is not theirs.
 _SHARE = 0.45

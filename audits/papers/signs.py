@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from enum import Enum, unique
 from functools import lru_cache
 
-from bestofk.audits.papers.cues import cue, says
 from bestofk.audits.papers.terms import looks_coined
+from bestofk.data.vocabulary.cues import cue, says
 
 # The characters on either side of a name that are read with it, and what may lead up to it.
 CONTEXT = 70

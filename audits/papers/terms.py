@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 
-from bestofk.audits.papers.cues import cue
+from bestofk.data.vocabulary.cues import cue
 
 # A run of letters or of digits, or the plus signs that end a name.
 _ATOM = re.compile(r"[^\W\d_]+|\d+|(?<=\w)\++(?![\w+])")

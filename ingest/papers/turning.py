@@ -9,18 +9,20 @@ from bestofk.data.pages import Grid, Page
 from bestofk.data.prose import sentences, texts_about
 from bestofk.data.records import Results
 from bestofk.data.vocabulary.benchmarks import find_benchmark
+from bestofk.data.vocabulary.cues import cue, says
 from bestofk.data.vocabulary.metrics import metric_kind
 
 _TITLE_NAME = re.compile(r"([\w+-]+(?: [\w+-]+)?):")
 _COINED = r"([^\W_][\w-]*[A-Z][\w+-]*)"
-_NAMING = "called|named|dubbed|termed"
-_INTRODUCED = re.compile(rf"(?:\b(?:propose|introduce|present|{_NAMING}) |\(){_COINED}")
-_APPOSED = re.compile(r"\b(?:propose|introduce|present) ([\w-]+), an? ")
+_NAMING, _PROPOSING = (
+    f"(?i:{cue(one).pattern})" for one in ("before.naming", "sentence.proposing")
+)
+_INTRODUCED = re.compile(rf"(?:{_PROPOSING} |{_NAMING} |\(){_COINED}")
+_APPOSED = re.compile(rf"{_PROPOSING} ([\w-]+), an? ")
 _METHOD_CALLED = re.compile(
-    rf"\b(?:model|method|framework|system|approach|algorithm),? (?:{_NAMING}) {_COINED}"
+    rf"\b(?:model|method|framework|system|approach|algorithm),? {_NAMING} {_COINED}"
 )
 _PRAISED = re.compile(r"\b([A-Z][\w-]*[A-Z][\w+-]*) (?:\w+ly )?(?:outperforms|improves|surpasses)")
-_PROPOSAL = re.compile(r"\b(?:propose|introduce|present)s?\b")
 _TEST_SET = re.compile(r"(?i)bench|data ?set|corpus")
 # The word before the verb, and what follows it until the text turns to where or by how much.
 _CONTEST = re.compile(
@@ -32,7 +34,8 @@ _CONTEST = re.compile(
 def method_names(page: Page) -> list[str]:
     """The name that the title, the abstract or else the text gives, unless it is of a test set."""
     abstract = [one.text for one in page.passages if one.kind == "abstract"]
-    proposals = [one for text in abstract for one in sentences(text) if _PROPOSAL.search(one)][:1]
+    said = (one for text in abstract for one in sentences(text))
+    proposals = [one for one in said if says("sentence.proposing", one)][:1]
     called = _METHOD_CALLED.findall(" ".join(abstract))[:1]
     if any(_TEST_SET.search(text) for text in (page.title, *proposals)):
         return called
