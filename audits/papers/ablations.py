@@ -67,6 +67,7 @@ def ablation_sides(
     if not (variants := [row for row in rows if row not in full]):
         return None
     sure = total(found[top]) >= 2.5 and all(weights[top] - weights[row] >= 2 for row in variants)
+    sure |= given == full and says("label.ours", top.label)
     if not sure and 0 < len(given) < len(rows):
         # The user has said which rows to set against the rest.
         return None

@@ -244,7 +244,10 @@ class _Divisions:
         # The first pair may be the plain methods, and each later one those with the same extra.
         is_plain_first = not _marks(self._ours(pairs[0])) if pairs else False
         if len(set(marks)) == len(marks) > 1 and all(marks[is_plain_first:]):
-            return list(map(Block, marks, pairs))
+            # A rival without its pair's mark may only happen to stand there.
+            blocks = list(map(Block, marks, pairs))
+            stray = [r for b in blocks for r in self._rivals(b.rows) if b.name not in r.label]
+            return [replace(b, outside=tuple(r for r in stray if r not in b.rows)) for b in blocks]
         is_one_family = len({stem_of(row.label) for row in self._ours(rows)}) == 1
         sizes = [size for pair in pairs for size in _marks(self._ours(pair))]
         is_by_size = is_one_family and len(pairs) <= len(sizes) == len(set(sizes))

@@ -75,8 +75,9 @@ def _could_name(words: list[str], entire: bool) -> bool:
         return not all(word.isdigit() or _is_a("label.joining", word) for word in words) and not (
             _is_a("label.ours", words[0]) or _is_a("label.ours", words[-1])
         )
-    # The last letter of `Foo-A` is no article.
-    if _is_a("label.joining", words[0]) or (_is_a("label.joining", words[-1]) and words[-1] != "A"):
+    # The capitals of `ON-Foo` and `Foo-A` are parts of a name.
+    ends = [word for word in (words[0], words[-1]) if not (words[1:] and word.isupper())]
+    if any(_is_a("label.joining", word) for word in ends):
         return False
     return not words[0].isdigit() and not all(_is_a("label.common", word) for word in words)
 

@@ -14,9 +14,8 @@ from bestofk.data.vocabulary.metrics import metric_kind
 
 _TITLE_NAME = re.compile(r"([\w+-]+(?: [\w+-]+)?):")
 _COINED = r"([^\W_][\w-]*[A-Z][\w+-]*)"
-_NAMING, _PROPOSING = (
-    f"(?i:{cue(one).pattern})" for one in ("before.naming", "sentence.proposing")
-)
+_NAMING = f"(?i:{cue('before.naming').pattern})"
+_PROPOSING = f"(?i:{cue('sentence.proposing').pattern})"
 _INTRODUCED = re.compile(rf"(?:{_PROPOSING} |{_NAMING} |\(){_COINED}")
 _APPOSED = re.compile(rf"{_PROPOSING} ([\w-]+), an? ")
 _METHOD_CALLED = re.compile(

@@ -13,6 +13,7 @@ def test_a_combined_variant_does_not_displace_the_row_marked_as_theirs():
         "Heron, Combined Gates | 52.5; Gate Only | 46.5; Legs Only | 19.5; Beak Only | 15.5"
     )
     assert pairs(rows, "Ablations.").rstrip("?") == "52.1:52.5"
+    assert pairs(rows, "Ablations.", ours=("Two Losses",)) == "52.1:52.5"
 
 
 def test_an_ensemble_beside_the_single_model_takes_no_part_in_an_ablation():
@@ -64,3 +65,17 @@ def test_a_column_that_cites_every_row_says_nothing_of_whose_it_is():
 def test_an_addition_beside_a_metric_is_no_method():
     rows = "Method | Channel | +Func | F1; Finch | 36 | 25 | 49; GWA | 74 | 54 | 65"
     assert pairs(rows, title=UNTITLED).replace("?", "") == "74:36 54:25 65:49"
+
+
+def test_a_name_may_begin_with_a_preposition_in_capitals():
+    rows = "Model | F1; Finch | 70; ON-GRU 1st layer | 69; ON-GRU 2nd layer | 73; Wren | 71"
+    prose = "Our proposed ON-GRU is in Table 1."
+    assert pairs(rows, title=UNTITLED, prose=prose).rstrip("?") == "73:71"
+
+
+def test_a_stronger_rival_that_ends_the_last_pair_is_asked_about_in_the_first():
+    rows = (
+        "Model | F1; Heron en-fr | 82; Finch en-fr | 66; Heron en-de | 80; Finch en-de | 67;"
+        "Wren [1] | 79"
+    )
+    assert pairs(rows) == "82:66? 80:79"
