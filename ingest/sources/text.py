@@ -13,21 +13,31 @@ _CODE_PAGES = {
     "windows-1253": "cp1253", "ISO-8859-7": "cp1253", "windows-1254": "cp1254",
     "Shift_JIS": "cp932", "gb18030": "gb18030", "EUC-KR": "cp949", "Big5": "cp950",
 }  # fmt: skip
+# Among bare figures, ± and µ would pass for letters. A domain of their code page rules that out.
+_DOMAINS = {rb"\d ?\x81\x7d": b"jp", rb"[\xb1\xb5]": b"fr"}
 _SAMPLE_BYTES = 1 << 16
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
 
 
 def find_encoding(content: bytes) -> str:
     """chardetng knows only code pages, and takes damaged UTF-8 for one, so Unicode comes first."""
-    if (marked := json.detect_encoding(content)) != "utf-8" or content.isascii():
+    if (marked := _unicode_form(content)) != "utf-8" or content.isascii():
         return marked.removesuffix("-sig")
     valid = content.decode("utf-8", "ignore")
     accented = len(valid) - len(valid.encode("ascii", "ignore"))
     if len(content) - len(valid.encode()) <= accented / 2:
         return "utf-8"
-    # Among bare figures, ± and µ would pass for letters. A Western domain rules that out.
-    domain = b"fr" if re.search(rb"[\xb1\xb5]", content) else None
+    domain = next((tld for sign, tld in _DOMAINS.items() if re.search(sign, content)), None)
     return _CODE_PAGES.get(chardetng_py.detect(content, tld=domain), "cp1252")
+
+
+def _unicode_form(content: bytes) -> str:
+    """Unmarked UTF-16 may open with any letter, but its figures have a zero byte on one side."""
+    even, odd = (content[start:512:2].count(0) for start in (0, 1))
+    form = json.detect_encoding(content)
+    if form != "utf-8" or abs(even - odd) <= max(1, len(content[:512]) / 8):
+        return form
+    return "utf-16-be" if even > odd else "utf-16-le"
 
 
 def decode(content: bytes, place: str, encoding: str) -> str:
@@ -57,7 +67,7 @@ def decode(content: bytes, place: str, encoding: str) -> str:
 def peek(content: bytes, encoding: str | None = None, size: int = _SAMPLE_BYTES) -> str:
     """The start of the text, for telling formats apart. Empty for binary data; never raises."""
     # Code pages agree with UTF-8 on the signs that tell formats apart.
-    encoding = encoding or json.detect_encoding(content)
+    encoding = encoding or _unicode_form(content)
     try:
         if _is_binary(content[: min(size, _SAMPLE_BYTES)], encoding):
             return ""

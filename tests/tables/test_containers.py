@@ -258,3 +258,15 @@ def test_real_boards(name, table, entries, leader):
     found = list_tables(document(shared(name).read_bytes(), name))
     (rows,) = (grid.rows for grid in found if grid.number == table)
     assert len(rows) == entries + 1 and any(leader in row for row in rows)
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("模型,acc\n通义,0.8\n文心,0.7\n", "utf-16-le"),
+        ("Модель,acc\nЯндекс,0.8\nСбер,0.7\n", "utf-16-be"),
+        ("model,acc\na,81.2±0.3\nb,80.1±0.2\n", "cp932"),
+    ],
+)
+def test_figures_show_an_unmarked_encoding(text, encoding):
+    assert document(text.encode(encoding)).text == text
