@@ -123,3 +123,112 @@ def test_a_sparse_file_cannot_ask_for_a_huge_matrix(monkeypatch):
     monkeypatch.setattr(limits, "MAX_ITEM_CELLS", 50)
     text = "model,item,score\n" + "".join(f"m{i},q{i},1\n" for i in range(10))
     assert "100 cells is over the limit" in str(refusal(text, items=True))
+
+
+def matrix_of(content, **flags):
+    (matrix,) = read(content, **flags).items
+    return matrix
+
+
+@pytest.mark.parametrize(
+    ("header", "names"), [("run", ("wren", "lark")), ("run_id", ("a1", "b2")), ("step", ("5", "9"))]
+)
+def test_named_runs_and_steps_are_compared_where_nothing_else_is(header, names):
+    text = "{},q1,q2,q3\n{},1,0,1\n{},0,0,1\n".format(header, *names)
+    matrix = matrix_of(text, items=True)
+    assert (matrix.candidates, matrix.items) == (names, ("q1", "q2", "q3"))
+
+
+@pytest.mark.parametrize("header", ["run_id", "trial,model"])
+def test_numbered_runs_are_one_candidates(header):
+    name = ",a" * ("," in header)
+    (found,) = read(f"{header},q1,q2\n0{name},1,1\n1{name},1,0\n", items=True).scores
+    assert (found.n, found.runs) == (2, (1, 0.5))
+
+
+def test_folds_do_not_pair_unnamed_items():
+    text = "fold,a,b\n0,1,0\n0,1,1\n1,0,0\n1,1,0\n"
+    matrix = matrix_of(text, items=True, candidates_in="columns")
+    np.testing.assert_array_equal(matrix.values, [[1, 1, 0, 1], [0, 1, 0, 0]])
+
+
+def test_a_seed_for_each_item_is_no_run():
+    lines = "".join(f"{name},q{i},{100 + i},{i % 2}\n" for name in "ab" for i in range(12))
+    found = read(f"model,item,seed,correct\n{lines}").scores[0]
+    assert (found.n, found.runs, found.sd) == (12, (), None)
+
+
+PROMPTS = "model,prompt,item,correct\n" + "".join(
+    f"a,{prompt},q{i},{int(i < right)}\n"
+    for prompt, right in (("long", 3), ("short", 1))
+    for i in range(4)
+)
+
+
+def test_repeats_under_two_conditions_are_not_averaged_unasked():
+    assert "differ in 'prompt'" in str(refusal(PROMPTS))
+
+
+@pytest.mark.parametrize(
+    ("role", "expected"),
+    [
+        ("label", [("a (prompt=long)", "table", 0.75), ("a (prompt=short)", "table", 0.25)]),
+        ("task", [("a", "long", 0.75), ("a", "short", 0.25)]),
+        ("setting", [("a", "table", 0.5)]),
+    ],
+)
+def test_a_condition_takes_the_role_that_it_is_given(role, expected):
+    results = read(PROMPTS, plan=TablePlan(columns={"prompt": role}))
+    assert [(one.candidate, one.task, one.value) for one in results.scores] == expected
+
+
+def test_a_condition_is_seen_past_the_top_of_a_large_file(monkeypatch):
+    lines = "".join(
+        f"{'a long name ' * 5}x,{prompt},{i},1\n" for prompt in ("long", "") for i in range(10000)
+    )
+    monkeypatch.setattr(items, "load_rows", None)
+    assert "differ in 'prompt'" in str(refusal(f"model,prompt,item,score\n{lines}", items=True))
+
+
+def test_samples_may_differ_in_their_answers():
+    text = "model,item,choice,correct\na,p,A,1\na,p,A,1\na,q,A,0\na,q,B,1\n"
+    assert [one.value for one in read(text).scores] == [0.75]
+
+
+def test_a_metric_that_the_first_candidate_lacks_is_not_picked_unasked():
+    text = "config,item,ex,valid,link_recall\na,p,1,1,\na,q,0,1,\n"
+    assert refusal(text).field == "metric"
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "a,b,item\n1,0,p\n0,0,q\n1,1,r\n",
+        ",item,a,b\n0,p,1,0\n1,q,0,0\n2,r,1,1\n",
+        "retriever,id,recall@1\na,p,1\na,q,0\na,r,1\nb,p,0\nb,q,0\nb,r,1\n",
+    ],
+)
+def test_per_item_scores_are_known_in_any_order_of_columns(content):
+    matrix = matrix_of(content)
+    assert (matrix.candidates, matrix.items) == (("a", "b"), ("p", "q", "r"))
+
+
+def test_a_row_of_totals_does_not_hide_per_item_scores():
+    header = ",".join(f"q{i}" for i in range(24))
+    text = f"model,{header}\na{',1' * 24}\nb{',1,0' * 12}\nTotal{',2,1' * 12}\n"
+    assert matrix_of(text).candidates == ("a", "b")
+
+
+def test_names_may_follow_many_items():
+    header, row = ",".join(f"q{i}" for i in range(24)), "1,0," * 12
+    assert matrix_of(f"{header},id\n{row}a\n{row}b\n").candidates == ("a", "b")
+
+
+def test_one_candidates_own_metric_keeps_its_direction():
+    (task,) = read("item,text,error\np,hello,1\nq,bye,0\nr,again,0\n").tasks
+    assert (task.metric, task.lower_is_better, task.n) == ("error", True, 3)
+
+
+def test_a_name_may_be_respelt_in_another_run():
+    text = "model,item,seed,score\na b,p,1,1\na\xa0b,p,2,0\n"
+    assert [(one.candidate, one.runs) for one in read(text, items=True).scores] == [("a b", (1, 0))]

@@ -69,7 +69,7 @@ def is_large_item_file(document: Document, options: ReadOptions) -> bool:
 
 
 def _is_per_item(top: Rows, options: ReadOptions) -> bool:
-    is_regular = len(top) > 1 and len(top[0]) > 2 and len(set(map(len, top))) == 1
+    is_regular = len(top) > 1 and len(top[0]) > 1 and len(set(map(len, top))) == 1
     return is_regular and rules.is_per_item(_table(Grid("", "", top), top, options))
 
 

@@ -75,7 +75,9 @@ def _load(
     import duckdb
 
     labels = label_columns(table)
-    columns = [f"{names[one.index]}::VARCHAR AS l_{role}" for role, one in labels.items()]
+    columns = [
+        f"coalesce({names[one.index]}::VARCHAR, '') AS l_{role}" for role, one in labels.items()
+    ]
     columns += [f"{names[one.index]} AS v{i}" for i, one in enumerate(table.having("score"))]
     with opened(document) as (connection, path):
         source = f"{reader}({', '.join([path, *settings])}, hive_partitioning = false)"
@@ -93,7 +95,8 @@ def _fetch(connection: "DuckDBPyConnection", table: Table, roles: list[str]) -> 
     # In a wide table each row has a name of its own, which coding would not shorten.
     coded = [role for role in roles if is_long(table) or role not in ("candidate", "item")]
     names = {role: _names(connection, role, distinct=role in coded) for role in roles}
-    if any(not all(one) or list(map(str.strip, one)) != one for one in names.values()):
+    is_unnamed = any("" in names.get(role, ()) for role in ("candidate", "item"))
+    if is_unnamed or any(list(map(str.strip, one)) != one for one in names.values()):
         return None
     columns = [f"n_{role}.code AS {role}" for role in coded]
     columns += [f"coalesce(v{index}::DOUBLE, 'nan') AS v{index}" for index in range(width)]
@@ -120,6 +123,6 @@ def _names(connection: "DuckDBPyConnection", role: str, *, distinct: bool) -> li
             "FROM cells GROUP BY name ORDER BY code"
         )
         source = f"FROM n_{role}"
-    found = connection.execute(f"SELECT coalesce(name, '') AS name FROM ({source})").fetchnumpy()
+    found = connection.execute(f"SELECT name FROM ({source})").fetchnumpy()
     names: list[str] = np.asarray(found["name"]).tolist()
     return names

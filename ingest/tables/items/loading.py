@@ -13,7 +13,7 @@ from bestofk.data import limits
 from bestofk.data.errors import InputError
 from bestofk.data.records import Floats
 from bestofk.ingest.cells import TRUTH, is_missing, parse_cell
-from bestofk.ingest.tables.rules.items import cluster_column
+from bestofk.ingest.tables.rules.items import cluster_column, conditions
 from bestofk.ingest.tables.table import Column, Table
 
 _BATCH_CELLS = 200_000
@@ -49,9 +49,15 @@ class Loaded:
     values: Floats
 
 
+def key_of(column: Column) -> str:
+    """Where `Loaded` keeps a column whose role several can have."""
+    return f"column_{column.index}"
+
+
 def label_columns(table: Table) -> dict[str, Column]:
     """The columns that say what a row's scores are of, by what they label."""
     found = {_LABELS[one.role]: one for one in table.having(*_LABELS)}
+    found |= {key_of(one): one for one in (*table.having("label"), *conditions(table))}
     return found | ({"cluster": cluster} if (cluster := cluster_column(table)) else {})
 
 

@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -13,8 +13,8 @@ from bestofk.data.errors import name_some
 from bestofk.data.markup import one_spelling
 from bestofk.data.records import UNNAMED_METRIC, Floats, ItemScores
 from bestofk.data.vocabulary import words
-from bestofk.ingest.tables.items.loading import Coded, Loaded
-from bestofk.ingest.tables.rules.items import is_long
+from bestofk.ingest.tables.items.loading import Coded, Loaded, key_of
+from bestofk.ingest.tables.rules.items import conditions, is_long
 from bestofk.ingest.tables.table import Table, unique
 
 _GROUPS = ("task", "split", "metric", "run")
@@ -25,6 +25,7 @@ def build_matrices(table: Table, loaded: Loaded, task: str) -> list[ItemScores]:
     matrices: list[ItemScores] = []
     cells = 0
     has_splits = "split" in loaded.labels and len(loaded.labels["split"].names) > 1
+    loaded = _with_labels(table, loaded)
     for group, part in _groups(_respelt(table, loaded) if is_long(table) else loaded):
         for matrix in _long(table, part) if is_long(table) else [_wide(table, part)]:
             cells += matrix.values.size
@@ -42,31 +43,51 @@ def build_matrices(table: Table, loaded: Loaded, task: str) -> list[ItemScores]:
     return matrices
 
 
+def _with_labels(table: Table, loaded: Loaded) -> Loaded:
+    """Candidates with the rest of their names: `wren (prompt=short)`."""
+    if not (columns := table.having("label")) or "candidate" not in loaded.labels:
+        return loaded
+    coded = [loaded.labels[key] for key in ("candidate", *map(key_of, columns))]
+    _, firsts, codes = np.unique(_combined(coded), return_index=True, return_inverse=True)
+    names = []
+    for row in firsts:
+        name, *texts = (one.names[one.codes[row]] for one in coded)
+        parts = [f"{one.leaf}={text}" for one, text in zip(columns, texts, strict=True) if text]
+        names.append(f"{name} ({', '.join(parts)})" if parts else name)
+    labels = {**loaded.labels, "candidate": Coded(names, codes.astype(np.int32))}
+    return replace(loaded, labels=labels)
+
+
+def _combined(columns: Iterable[Coded]) -> NDArray[np.int64]:
+    """One code for each row's labels together."""
+    combined = np.zeros(1, dtype=np.int64)
+    for coded in columns:
+        combined = combined * len(coded.names) + coded.codes
+    return combined
+
+
 def _respelt(table: Table, loaded: Loaded) -> Loaded:
     """`GPT` on some items and `gpt` on others are one candidate; on the same item they are two."""
-    candidates, items = loaded.labels["candidate"], loaded.labels["item"]
+    candidates = loaded.labels["candidate"]
     spellings = one_spelling(candidates.names)
     positions = {name: index for index, name in enumerate(dict.fromkeys(spellings))}
     if len(positions) == len(spellings):
         return loaded
     codes = np.array([positions[name] for name in spellings], dtype=np.int32)[candidates.codes]
-    apart, joined = (
-        len(np.unique(one.astype(np.int64) * len(items.names) + items.codes))
-        for one in (candidates.codes, codes)
-    )
+    respelt = Coded(list(positions), codes)
+    slots = [loaded.labels[role] for role in ("item", "sample", *_GROUPS) if role in loaded.labels]
+    apart, joined = (len(np.unique(_combined([one, *slots]))) for one in (candidates, respelt))
     if joined < apart:
         return loaded
     changed = [name for name in candidates.names if name not in positions]
     table.guess(f"Read as other spellings of names listed earlier: {name_some(changed)}.")
-    return replace(loaded, labels={**loaded.labels, "candidate": Coded(list(positions), codes)})
+    return replace(loaded, labels={**loaded.labels, "candidate": respelt})
 
 
 def _groups(loaded: Loaded) -> Iterator[tuple[dict[str, str], Loaded]]:
     """The rows of each task, split, metric and run."""
     keys = {role: loaded.labels[role] for role in _GROUPS if role in loaded.labels}
-    combined = np.zeros(len(loaded.values) if keys else 0, dtype=np.int64)
-    for coded in keys.values():
-        combined = combined * len(coded.names) + coded.codes
+    combined = _combined(keys.values())
     if not combined.any():
         yield {role: coded.names[0] for role, coded in keys.items() if role != "run"}, loaded
         return
@@ -148,7 +169,7 @@ def _wide(table: Table, part: Loaded) -> ItemScores:
 
 
 def _numbered(table: Table, names: Sequence[str]) -> tuple[str, ...]:
-    typed = [unicodedata.normalize("NFC", name) for name in names]
+    typed = [unicodedata.normalize("NFC", name).replace("\xa0", " ") for name in names]
     if copies := [name for name, count in Counter(typed).items() if count > 1]:
         table.warn(
             f"{name_some(copies, 3)} is listed more than once, so each listing is a candidate, "
@@ -168,6 +189,7 @@ def _scattered(table: Table, part: Loaded) -> Iterator[Floats]:
     filled[cells] = True
     if repeats := np.count_nonzero(filled) < len(cells):
         counts = np.bincount(cells)
+        _require_alike(table, part)
         # A few repeats are a slip; a candidate's samples repeat on most of its items.
         if "sample" not in part.labels and (counts > 1).sum() < 0.75 * shape[1]:
             candidate, item = divmod(int(counts.argmax()), shape[1])
@@ -187,6 +209,24 @@ def _scattered(table: Table, part: Loaded) -> Iterator[Floats]:
         else:
             matrix[cells] = column
         yield matrix.reshape(shape)
+
+
+def _require_alike(table: Table, part: Loaded) -> None:
+    """Repeats that nearly always differ in a column are no samples. An answer often stays put."""
+    if not (columns := conditions(table)):
+        return
+    keys = (part.labels[role] for role in ("candidate", "item", "sample") if role in part.labels)
+    _, firsts, cells = np.unique(_combined(keys), return_index=True, return_inverse=True)
+    repeated = np.count_nonzero(np.bincount(cells) > 1)
+    for column in columns:
+        codes = part.labels[key_of(column)].codes
+        if len(np.unique(cells[codes != codes[firsts][cells]])) >= 0.95 * repeated > 0:
+            raise table.refusal(
+                f"a candidate's scores on one item differ in {column.label!r}. Give it a role "
+                "(--column NAME=ROLE): label if those are other candidates, task if they are other "
+                "items, run if they are runs, or setting to average them.",
+                field="column",
+            )
 
 
 def _of_items(table: Table, part: Loaded, role: str) -> tuple[str, ...] | None:

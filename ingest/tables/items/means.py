@@ -8,6 +8,7 @@ import numpy as np
 from bestofk.data.errors import name_some
 from bestofk.data.observations import results_of_items
 from bestofk.data.records import ItemScores, Results, Task
+from bestofk.data.vocabulary.metrics import metric_kind
 from bestofk.ingest.cells import LARGEST_SCORE
 from bestofk.ingest.tables.items.loading import Loaded
 from bestofk.ingest.tables.items.matrices import build_matrices
@@ -16,8 +17,11 @@ from bestofk.ingest.tables.table import Table
 
 def results_of(table: Table, loaded: Loaded) -> Results:
     task, (first, *others) = _stem(table.grid.origin) or "items", table.having("score")
-    if table.candidates_in == "columns" and first.says("outcome") and not others:
+    is_metric = metric_kind(first.leaf) and not first.says("outcome")
+    if table.candidates_in == "columns" and (is_metric or first.says("outcome")) and not others:
         # One candidate's own file: it joins the other candidates' files on a shared task.
+        if is_metric and not table.options.metric:
+            table.options = replace(table.options, metric=first.leaf)
         first.path, task = (task,), "items"
     matrices, options = build_matrices(table, loaded, task), table.options
     for matrix in matrices:

@@ -31,6 +31,7 @@ SAMPLE_ROWS = 200
 EDGE = 12
 # No table has this many tasks on which everyone scores exactly 0 or 1.
 _FEWEST_PLAIN_ITEMS = 20
+_MOST_CONDITIONS = 60
 _BINARY = frozenset(words.listed("binary"))
 
 
@@ -90,23 +91,35 @@ def is_per_item(table: Table) -> bool:
         return repeats and (
             not item.says("maybe_item") or any(all(map(is_binary, one.texts)) for one in others)
         )
-    if item is not table.columns[0] and len(table.columns) <= _FEWEST_PLAIN_ITEMS:
+    if not item and len(table.columns) <= _FEWEST_PLAIN_ITEMS:
         return False
-    inner = [
-        text for one in table.columns[1:2000] for text in one.texts[:20] if not is_missing(text)
-    ]
+    has_total = words.says("items_total", table.columns[0].texts[-1])
+    rows = min(20, table.height - has_total)
+    start = not all(map(is_binary, table.columns[0].texts))
+    columns = (one for one in table.columns[start:2000] if one is not item)
+    inner = [text for one in columns for text in one.texts[:rows] if not is_missing(text)]
     binary = sum(map(is_binary, inner)) / max(len(inner), 1)
     return binary >= (0.5 if item is table.columns[0] else 0.9)
 
 
 def _bare_item_column(table: Table) -> Column | None:
     """An `id` beside outcomes of 0 and 1 numbers items, unless it only numbers a few runs."""
-    column, outcome = (_first(_edges(table), entry) for entry in ("bare_id", "outcome"))
-    if not (
-        column and outcome and len(table.columns) < EDGE and all(map(is_binary, outcome.texts))
-    ):
+    column = _first(_edges(table), "bare_id")
+    if not (column and any(map(_is_right_or_wrong, _named_outcomes(table)))):
         return None
     return None if len(set(column.texts)) == table.height < SAMPLE_ROWS / 2 else column
+
+
+def _is_right_or_wrong(column: Column) -> bool:
+    """A metric of one item, such as its recall, is now and then a fraction."""
+    is_varied = column.says("outcome") or column.variety > 1
+    return is_varied and sum(map(is_binary, column.texts)) >= 0.8 * len(column.texts)
+
+
+def _named_outcomes(table: Table) -> list[Column]:
+    """Columns headed as scores, unless so many others stand beside them that those are items."""
+    named = [one for one in _edges(table) if one.says("outcome") or metric_kind(one.leaf)]
+    return named if len(table.columns) - len(named) < EDGE - 1 else []
 
 
 def cluster_column(table: Table) -> Column | None:
@@ -149,9 +162,7 @@ def by_header(table: Table) -> Iterator[Vote]:
 
 def items_by_another_name(table: Table) -> Iterator[Vote]:
     """With a single column of outcomes, the items must be down the rows."""
-    if table.having("item") or not table.having("name") or len(table.columns) >= EDGE:
-        return
-    if any(one.says("outcome") or metric_kind(one.leaf) for one in table.columns):
+    if table.having("name") and not table.having("item") and _named_outcomes(table):
         for column in (table.headed("bare_id") or table.having("task"))[:1]:
             yield Vote(column, "item", LABEL, "it tells a candidate's rows apart")
 
@@ -165,6 +176,19 @@ def beside_the_items(table: Table) -> Iterator[Vote]:
     yield from _headed(sample, "sample")
     if not (sample or (is_long(table) and not items[0].says("item_sample"))):
         yield from _headed(_first(_open(table), "step"), "run")
+    if table.having("name") and not items:
+        yield from _headed(_first(_open(table), "item_sample"), "run")
+
+
+def no_runs(table: Table) -> Iterator[Vote]:
+    """Runs score the same items again. Folds part them, and a sampler's seed is new for each."""
+    labels = table.having("name", "item")
+    are_once = len(set(zip(*(one.texts for one in labels), strict=True))) == table.height
+    for run in table.having("run"):
+        items = (one.variety for one in table.having("item"))
+        is_fresh = are_once and any(10 <= count <= run.variety for count in items)
+        if is_fresh or (run.says("fold") and run.variety < table.height and not labels):
+            yield Vote(run, "setting", LABEL + 0.5, "it tells no two scores on an item apart")
 
 
 def down_the_side(table: Table) -> Iterator[Vote]:
@@ -176,6 +200,14 @@ def down_the_side(table: Table) -> Iterator[Vote]:
     table.candidates_in = table.options.candidates_in or said or _likely_side(table)
     rest = table.having("score", "setting")[:EDGE]
     side += [one for one in rest if not holds_outcomes(one)]
+    side += [one for one in _open(table) if one.says("bare_id") and not holds_outcomes(one)]
+    # With nothing else to go by, named runs and steps of training are what is compared.
+    side += [
+        one
+        for one in table.having("run")
+        if one.variety == table.height
+        and (not holds_outcomes(one) or not one.says("item_run", "item_sample"))
+    ]
     side += [one for one in rest[:1] if not one.path or one is _first(_edges(table), "bare_id")]
     for column in side[:1]:
         # The way round that the user gives outweighs even a column that they name.
@@ -191,7 +223,8 @@ def _likely_side(table: Table) -> Side:
     counts_down = words.are_all("numbered_item", first.texts)
     are_items = (
         table.height >= SAMPLE_ROWS > 4 * width
-        or words.words(first.leaf).endswith(" id")
+        or (width == 2 and table.headed("outcome"))
+        or (words.words(first.leaf).endswith(" id") and first.role != "run")
         or all(words.candidate_rank(title[:-1]) is not None for title in across or [""])
         or (counts_down and table.height >= width and not is_numbered)
     )
@@ -211,6 +244,8 @@ def metrics_of_a_long_table(table: Table) -> Iterator[Vote]:
         if one.says("outcome")
         or ((kind := metric_kind(one.leaf)) and not (kind.everyday and kind.unbounded))
     ]
+    # A metric that only some candidates have is not the table's score.
+    named = [one for one in named if one.says("outcome") or _present(one)]
     asked = [one for one in table.columns if table.is_wanted(one.leaf)]
     scores = (
         asked
@@ -220,6 +255,17 @@ def metrics_of_a_long_table(table: Table) -> Iterator[Vote]:
     yield from (Vote(one, "score", EXCEPTION, "it holds the outcomes") for one in scores)
     yield from _headed(_first(_edges(table), "metric"), "metric", NUMBERS)
     yield from (Vote(one, "setting", HINT, "it holds no outcomes") for one in rest)
+
+
+def conditions(table: Table) -> list[Column]:
+    """Columns of a long table, such as a prompt or a subject, in which repeats may differ."""
+    given = table.options.plan.columns if table.options.plan else {}
+    said = [column_named(table, name, "column") for name in given]
+    return [
+        one
+        for one in (table.having("setting") if is_long(table) else ())
+        if 0 < one.variety <= min(_MOST_CONDITIONS, table.height / 2) and one not in said
+    ]
 
 
 def beside_a_wide_table(table: Table) -> Iterator[Vote]:
@@ -278,6 +324,7 @@ ITEM_RULES: tuple[Rule, ...] = (
     by_header,
     items_by_another_name,
     beside_the_items,
+    no_runs,
     down_the_side,
     metrics_of_a_long_table,
     beside_a_wide_table,
