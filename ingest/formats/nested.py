@@ -24,6 +24,8 @@ from bestofk.ingest.formats.flattening import (
 )
 
 _CONTAINER = re.compile(r"results?|scores?|data|models|candidates|entries|leaderboards?|runs")
+# Over the parts of one board, such as its open and closed models.
+_PARTS = re.compile(r"sections|groups")
 _Record = dict[str, Any]
 
 
@@ -149,9 +151,13 @@ def _boards_in_records(
     if not has_scores or not all(_is_records(one) for one in inner if one):
         yield path, records
     elif _lists_candidates(inner[0]):
-        for own, board in zip(fields, inner, strict=True):
-            title = own.get(_name_key(own) or "") or next(iter(own.values()), "")
-            yield (*path, cell_text(title)), board
+        titles = (own.get(_name_key(own) or "") or next(iter(own.values()), "") for own in fields)
+        boards = list(zip(map(cell_text, titles), inner, strict=True))
+        names = [str(one.get(_name_key(one) or "")) for board in inner for one in board]
+        if path and _PARTS.fullmatch(path[-1]) and len(set(names)) == len(names):
+            yield path, [{**one, "section": title} for title, board in boards for one in board]
+        else:
+            yield from (((*path, title), board) for title, board in boards)
     elif _holds_one_candidate(fields[0]):
         yield path, records
     else:

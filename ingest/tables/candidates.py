@@ -286,5 +286,7 @@ def _stated_role(column: Column, row: int) -> Role:
         if words.says(f"role_{role}", "" if is_missing(text) else text):
             return role
     raise InputError(
-        f"{column.place(row)}: {text!r} is no role. Use search, baseline or reference."
+        f"{column.place(row)}: {text!r} is no role. Use search, baseline or reference, or make "
+        "the column a setting (--column NAME=ROLE).",
+        field="column",
     )

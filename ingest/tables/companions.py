@@ -51,6 +51,12 @@ def attach_companions(table: Table, scores: list[Series]) -> None:
         has_ends = any(len(re.findall(r"\d\.\d", text)) == 2 for text in column.sample)
         if has_ends and words.mentions("interval", column.title):
             table.guess(f"{column.label!r} was not read as a score's interval.", "--column")
+        elif words.mentions("variance", column.title) and column.is_numeric:
+            table.guess(
+                f"{column.label!r} was not used as noise. With the role sd (if it is over runs) or "
+                "stderr (if it is of the mean), its square root is used.",
+                "--column",
+            )
     orphans = [one for one in table.having(*_MEANINGS) if not _attach(table, one, scores)]
     for column in orphans:
         column.role = "setting"
@@ -159,6 +165,8 @@ def _fields(column: Column, scores: Floats) -> dict[str, Floats]:
         return {role: values if is_end else scores + np.abs(values) * (1 if role == "high" else -1)}
     for row in np.flatnonzero(values < 0).tolist():
         raise InputError(f"{column.place(row)}: a spread cannot be negative.")
+    if words.mentions("variance", column.title) and not words.mentions(role, column.title):
+        values = np.sqrt(values)
     return (
         {"low": scores - values, "high": scores + values} if role == "interval" else {role: values}
     )

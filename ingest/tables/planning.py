@@ -39,6 +39,7 @@ COLUMN_RULES: tuple[Rule, ...] = (
     scores.other_statistics,
     scores.among_the_costs,
     scores.like_the_scores,
+    labels.benchmarks_alone,
     labels.names,
     labels.tasks_down_the_side,
     labels.counted_runs,

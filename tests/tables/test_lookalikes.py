@@ -2,6 +2,7 @@
 
 import pytest
 
+from bestofk.data.plans import TablePlan
 from bestofk.data.vocabulary.resolver import direction_of_name
 from tests.tables.reading import guessed, keys, names, read, score, values
 
@@ -291,3 +292,48 @@ def test_a_total_in_the_header_makes_a_count_a_share():
 def test_a_negative_cola_score_is_still_in_percent():
     results = read("model,CoLA,RTE\nx,-1.2,55.2\ny,30.5,60.3\nz,35.1,61.0\n")
     assert [task.scale for task in results.tasks] == ["percent", "percent"]
+
+
+@pytest.mark.parametrize("header", ["task,wer,n", "dataset,wer,n", ",wer,n"])
+def test_a_metric_beside_benchmarks_is_no_candidate(header):
+    results = read(f"{header}\nPIQA,0.21,1200\nBoolQ,0.34,900\n")
+    assert names(results) == ["table"]
+    found = [(*one.key, one.lower_is_better) for one in results.tasks]
+    assert found == [("PIQA", "wer", True), ("BoolQ", "wer", True)]
+
+
+def test_a_first_column_of_sizes_names_nothing():
+    results = read("n,accuracy,task\n1200,0.75,north\n900,0.73,south\n")
+    assert [(one.candidate, one.n) for one in results.scores] == [("table", 1200), ("table", 900)]
+
+
+def test_an_adapters_rank_is_no_place():
+    results = read("rank,trainable_pct,accuracy\n1,0.03,0.69\n4,0.12,0.74\n16,0.47,0.72\n")
+    assert (names(results), results.default_metric) == (["1", "4", "16"], None)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "model,elo,slop\na,1200.5,4.1\n__metadata__,N/A,0.0\nMeta,1100.5,5.2\n",
+        '{"__metadata__": {"version": 1.1}, "a": {"elo": 1200.5}, "Meta": {"elo": 1100.5}}',
+    ],
+)
+def test_metadata_is_no_candidate(content):
+    assert names(read(content)) == ["a", "Meta"]
+
+
+@pytest.mark.parametrize(("mean", "variance"), [("mean", "variance"), ("acc_mean", "acc_var")])
+def test_a_variance_is_named_and_gives_its_root(mean, variance):
+    text = f"model,{mean},{variance}\na,0.8,0.0004\nb,0.7,0.0009\n"
+    assert len(read(text).tasks) == 1
+    assert f"{variance!r} was not used as noise" in guessed(read(text))
+    given = read(text, plan=TablePlan(columns={variance: "sd"}))
+    assert [one.sd for one in given.scores] == pytest.approx([0.02, 0.03])
+
+
+def test_sections_in_json_are_one_board():
+    text = """{"sections": [
+        {"label": "Closed", "rows": [{"model": "a", "acc": 0.8}, {"model": "b", "acc": 0.7}]},
+        {"label": "Open", "rows": [{"model": "c", "acc": 0.9}, {"model": "d", "acc": 0.6}]}]}"""
+    assert names(read(text)) == ["a", "b", "c", "d"]

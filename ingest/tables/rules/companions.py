@@ -35,7 +35,7 @@ def single_runs(table: Table) -> Iterator[Vote]:
 
 def errors_and_sizes(table: Table) -> Iterator[Vote]:
     # The first column names the rows, unless a program put its keys in another order.
-    for column in table.columns[table.grid.typeset or not table.headed("candidate") :]:
+    for column in table.columns[table.grid.typeset or not table.headed("candidate", "task") :]:
         left = table.columns[column.index - 1]
         role = column.sample and (_end(table, column) or _role(column, left))
         if role and _bears_out(column, left, role):
@@ -51,7 +51,7 @@ def title_words(column: Column) -> set[str]:
 def owner_words(title: str) -> set[str]:
     """What is left of a companion's header to name its score: `acc` of `acc_stderr`."""
     said = "" if words.says("maybe_run_count", title) else LEVEL.sub(" ", words.words(title))
-    for entry in ("run_count", *_BY_WORD, "low", "high", "no_owner"):
+    for entry in ("run_count", *_BY_WORD, "low", "high", "variance", "no_owner"):
         said = words.pattern(entry).sub(" ", said)
     return set(said.split())
 

@@ -43,6 +43,16 @@ def by_header(table: Table) -> Iterator[Vote]:
                 yield Vote(column, role, LABEL, "its header says so")
 
 
+def benchmarks_alone(table: Table) -> Iterator[Vote]:
+    """Beside one metric and no names, a list of benchmarks is one candidate's tasks."""
+    labels = [one for one in table.columns if one.sample and not one.is_numeric]
+    scores = [one.heading.is_metric for one in table.having("score")]
+    for column in labels if table.is_board and len(labels) == 1 and scores == [True] else ():
+        are_benchmarks = 2 * sum(map(bool, map(find_benchmark, column.sample))) > len(column.sample)
+        if are_benchmarks and (column.says("maybe_task") or not column.path):
+            yield Vote(column, "task", LABEL, "it lists benchmarks")
+
+
 def _roles_by_header(table: Table, column: Column, has_splits: bool) -> Iterator[str]:
     is_count = column.is_numeric and (
         column.variety > table.height / 2 or column.leaf.lower().endswith("s")
@@ -61,7 +71,10 @@ def _roles_by_header(table: Table, column: Column, has_splits: bool) -> Iterator
     is_rank = column.says("rank") or "🥇" in column.sample[0][:2]
     is_rank |= column.says("row_number") and table.is_board and column.index < 2
     is_rank |= table.is_board and table.grid.format == "html" and not (column.index or column.path)
-    if is_rank and sum(bool(parse_rank(one)) for one in column.sample) > len(column.sample) / 2:
+    places = list(filter(None, map(parse_rank, column.sample))) if is_rank else []
+    # An adapter's rank doubles from row to row, and soon passes their number.
+    is_swept = max(places, default=0) > table.height and all(one.bit_count() == 1 for one in places)
+    if len(places) > len(column.sample) / 2 and not (is_swept and len(set(places)) > 2):
         yield "rank"
 
 

@@ -49,6 +49,13 @@ def _ends_in_metrics(table: Table, across: Sequence[Column]) -> bool:
     )
 
 
+def _lists_metrics(table: Table, labels: Sequence[Column], across: Sequence[Column]) -> bool:
+    """Beside data sets, several metrics may themselves be what is compared."""
+    scores = [one for one in across if not one.says("size", "sd", "stderr")]
+    is_plain = len(scores) == 1 or (len(scores) > 1 and any(one.says("task") for one in labels))
+    return is_plain and all(one.heading.is_metric and len(one.path) == 1 for one in scores)
+
+
 def _corner(table: Table, labels: Sequence[Column], across: Sequence[Column]) -> _Votes:
     if _titles_header_rows(table, labels, across):
         heads_models = words.says("candidate", labels[0].path[0])
@@ -69,6 +76,8 @@ def _corner(table: Table, labels: Sequence[Column], across: Sequence[Column]) ->
         or any(words.says("value", one.title) for one in across)
     ):
         yield "rows", 10, "the columns are one score and its noise"
+    if table.is_board and _lists_metrics(table, labels, across):
+        yield "rows", 10, "the columns are one candidate's metrics"
     if len(across) > 1 and all(
         len(one.path) > 1 and words.says("candidate", one.path[0]) for one in across
     ):

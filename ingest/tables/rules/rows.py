@@ -26,6 +26,9 @@ def row_roles(table: Table) -> dict[int, tuple[RowRole, str]]:
     found: dict[int, tuple[RowRole, str]] = {}
     for row in rows:
         label = plain(names[row]) or table.row_label(row)
+        if words.says("metadata_row", label) and (label.startswith("_") or not table.grid.typeset):
+            found[row] = "note", "it describes the file"
+            continue
         if not (texts := [one.texts[row] for one in scores if not is_missing(one.texts[row])]):
             continue
         if words.says("size", label.removeprefix("#")):

@@ -150,12 +150,13 @@ def _counts_events(column: Column) -> bool:
 
 
 def other_statistics(table: Table) -> Iterator[Vote]:
-    """`Min WER` and `Max WER` beside `Avg WER` show its range."""
+    """`Min WER` and `Max WER` beside `Avg WER` show its range, and `WER var` its spread."""
     titles = {column: words.words(column.title) for column in table.having("score")}
     means = {words.pattern("mean_row").sub("~", title) for title in titles.values()}
     for column, title in titles.items() if table.is_board else ():
-        if (own := words.pattern("extreme").sub("~", title)) != title and own in means:
-            yield Vote(column, "setting", HEADER, "it is an extreme of a mean beside it")
+        for entry in ("extreme", "variance"):
+            if (own := words.pattern(entry).sub("~", title)) != title and own in means:
+                yield Vote(column, "setting", HEADER, f"it is the {entry} of a mean beside it")
 
 
 def among_the_costs(table: Table) -> Iterator[Vote]:
