@@ -60,7 +60,7 @@ _SYMBOLS: dict[Shape, str] = {
 def plot(chart: Chart) -> Content:
     # Where no mark has a label, the pointer reads off every line at once.
     labelled = any(mark.label for series in chart.series for mark in series.marks)
-    height = 110 + _ROW_HEIGHT * len(chart.rows) if chart.rows else 380 if labelled else 300
+    height = 110 + _ROW_HEIGHT * len(chart.rows) if chart.rows else 360
     layout = _LOOK | {
         "height": height,
         "showlegend": any(series.name for series in chart.drawn),
@@ -126,9 +126,10 @@ def _y_axis(chart: Chart) -> Json:
 
 
 def _uprights(chart: Chart) -> list[Json]:
+    line = {"color": MUTED, "width": 1, "dash": "dot" if chart.line_name else "solid"}
     named = {"name": _literal(chart.line_name), "showlegend": bool(chart.line_name)}
     looks: list[tuple[float | None, Json]] = [
-        (chart.line_at, {"line": {"color": MUTED, "width": 1}, **named}),
+        (chart.line_at, {"line": line, **named}),
         (chart.band_at, {"line": {"color": LUCK_BAND, "width": 8}, "layer": "below"}),
     ]
     return [

@@ -109,7 +109,8 @@ def _frame(axes: Axes, chart: Chart) -> None:
     if chart.from_zero:
         axes.set_ylim(bottom=min(axes.dataLim.ymin, 0))
     if chart.line_at is not None:
-        axes.axvline(chart.line_at, color=MUTED, linewidth=0.8, label=chart.line_name)
+        look = _LOOKS["dot" if chart.line_name else "solid"]
+        axes.axvline(chart.line_at, color=MUTED, linewidth=0.8, label=chart.line_name, **look)
     if chart.band_at is not None:
         axes.axvline(chart.band_at, color=LUCK_BAND, linewidth=6, zorder=0)
     if chart.rows:

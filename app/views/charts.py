@@ -48,8 +48,9 @@ class Series:
 class Chart:
     """With `rows`, y counts them from the top. `description` stands in for the picture.
 
-    `line_at` is a value of x to draw a line at, and `band_at` one to shade. Where it is `dated`, x
-    counts days from `EPOCH`. `ticks` are the values of x to label, if not round ones.
+    `line_at` is a value of x to draw a line at, dotted if the legend names it, and `band_at` one to
+    shade. Where it is `dated`, x counts days from `EPOCH`. `ticks` are the values of x to label, if
+    not round ones.
     """
 
     description: str

@@ -15,6 +15,7 @@ from bestofk.app.dashboard.pages import load_pages
 from bestofk.app.dashboard.pages.claims.listing import PAGE_SIZE
 from bestofk.app.workflows import claims
 from bestofk.app.workflows.drafting.answers import keep_new, quick_case
+from bestofk.app.workflows.filing import file_claim
 from bestofk.app.workflows.papers.keeping import add_paper
 from bestofk.data.cases import bundled_claim_files
 from bestofk.ingest.papers.loading import read_page
@@ -88,6 +89,17 @@ def test_a_badge_follows_the_audit_and_not_a_name_that_reads_like_one(workspace,
         candidates = page.partition('"id": "at-candidates"')[2].partition('"id": "at-')[0]
         assert "assumed" in candidates
         assert "tag warning" not in candidates
+
+
+@pytest.mark.parametrize(
+    ("baseline", "n", "signs"), [("b", "1000", "✓"), ("b", "10", "≈"), ("a", "1000", "")]
+)
+def test_a_filed_verdict_has_its_sign_and_never_a_wrong_one(workspace, client, baseline, n, signs):
+    case = filled(case_of("model,accuracy\na,90.0\nb,60.0\n"), {baseline: "baseline"}, n=n, k="1")
+    filing = file_claim(workspace, keep_new(workspace, case).claim)
+    page = client.open("/reports")
+    assert filing.verdict_label in page
+    assert "".join(sign for sign in "✓≈↓" if sign in page) == signs
 
 
 def test_a_paper_is_deleted_from_its_page(workspace, client):

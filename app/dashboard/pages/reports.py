@@ -9,11 +9,11 @@ from bestofk.app.dashboard import uploads
 from bestofk.app.dashboard.downloads import report_links
 from bestofk.app.dashboard.forms import Form
 from bestofk.app.dashboard.site import Content, Site
+from bestofk.app.views.badges import filed_badge
 from bestofk.app.views.outline import Tone
 from bestofk.app.workflows.filing import filed_fingerprint, list_filings
 from bestofk.app.workflows.papers import is_paper_id
 from bestofk.app.workflows.verifying import verify_bundle
-from bestofk.audits.formatting import VERDICT_LABELS
 from bestofk.data.errors import InputError
 from bestofk.data.filings import Filing
 
@@ -46,7 +46,7 @@ def filings_table(filings: Sequence[Filing]) -> Content:
         (
             _link(one.number),
             one.title,
-            _verdict(one),
+            ui.badge(filed_badge(one)),
             f"{one.filed_at[:10]} by {one.filer}" if one.filer else one.filed_at[:10],
             f"Superseded by report {one.superseded_by}" if one.superseded_by else "Current",
         )
@@ -60,12 +60,6 @@ def filings_table(filings: Sequence[Filing]) -> Content:
 
 def _link(number: int) -> Content:
     return dcc.Link(f"Report {number}", href=ui.address("reports", number))
-
-
-def _verdict(filing: Filing) -> Content:
-    """A filing keeps its verdict's words, and not whether the winner was behind: so, no sign."""
-    label = filing.verdict_label or VERDICT_LABELS[filing.verdict]
-    return html.Span(label, className=f"tag {filing.verdict}")
 
 
 def listing(site: Site) -> Content:
@@ -122,7 +116,7 @@ def detail(site: Site, name: str) -> Content:
         ui.notice([_link(later), " supersedes this one."], "warning") if later else None,
         ui.notice([_link(earlier), " is superseded by this one."]) if earlier else None,
         ui.card(
-            html.P(_verdict(filing)),
+            html.P(ui.badge(filed_badge(filing))),
             html.Blockquote([html.Small("The filer's note"), filing.note]) if filing.note else None,
             ui.button_row(*report_links("reports", number)),
             title=filing.title,
