@@ -109,9 +109,12 @@ def _watching(tab, address):
     assert not faults, faults
 
 
+@contextmanager
 def watched_page(browser, address):
     """A page on `address` that must end with no console error, dialog or foreign request."""
-    return _watching(_new_tab(browser, address), address)
+    tab = _new_tab(browser, address)
+    with tab.context, _watching(tab, address):
+        yield tab
 
 
 _SETTLED = """() => {

@@ -23,6 +23,11 @@ def pytest_runtest_setup(item):
         pytest.skip("runs real language models: install the 'lm' extra and pass --models")
 
 
+def pytest_make_parametrize_id(val, argname):
+    """Packed bytes hold the time, and xdist stops if its workers name a test differently."""
+    return argname if isinstance(val, bytes) else None
+
+
 @pytest.fixture(autouse=True)
 def workspace_path(tmp_path, monkeypatch):
     """Every test has a workspace of its own, never the user's."""

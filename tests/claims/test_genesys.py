@@ -51,9 +51,10 @@ def test_the_findings(audit):
     assert by(audit["inputs"], "name")["se"]["basis"] == "assumed"
 
 
-def test_flags_on_a_bundled_claim_are_a_what_if(cli):
+def test_flags_on_a_bundled_claim_are_a_what_if(cli, audit):
     assert cli("audit", "genesys-350m", "--k", 5, "--json").json["budget"]["k"] == 5
-    assert cli("audit", "genesys-350m", "--json").json["budget"]["k"] == 1062
+    stored = cli("audit", "genesys-350m", "--json").json
+    assert (stored["budget"]["k"], stored) == (1062, audit)
 
 
 def test_the_pasted_table_is_within_luck_though_two_sizes_are_unknown(cli):

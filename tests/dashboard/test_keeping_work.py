@@ -154,5 +154,5 @@ def test_what_if_agrees_with_the_terminal_or_says_that_it_has_no_result(chromium
 
 def test_an_experiment_opens_on_its_findings(page):
     page.set_viewport_size(NARROW)
-    visit(page, "/experiments/digits")
+    page.goto("/experiments/digits")
     expect(page.get_by_role("heading", name="what this run found")).to_be_in_viewport()

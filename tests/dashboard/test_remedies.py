@@ -47,9 +47,9 @@ def strings(path):
 
 
 def messages(*patterns):
-    paths = [path for pattern in patterns for path in ROOT.glob(pattern)]
-    assert paths
-    return [text for path in paths for text in strings(path)]
+    found = {pattern: list(ROOT.glob(pattern)) for pattern in patterns}
+    assert all(found.values()), found
+    return [text for paths in found.values() for path in paths for text in strings(path)]
 
 
 def flags_in(*patterns):

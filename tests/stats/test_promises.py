@@ -4,9 +4,10 @@ import numpy as np
 import pytest
 from scipy import stats
 
+from bestofk.audits import audit_summary
 from bestofk.audits.designs.shares import ShareDifferences
 from bestofk.audits.selection.maxima import max_quantile
-from tests.stats.worlds import CLEAR, EQUAL, UNEQUAL, Tally, simulate, too_many
+from tests.stats.worlds import CLEAR, EQUAL, UNEQUAL, Tally, only_promises, simulate, too_many
 
 RUNS = 30
 
@@ -32,6 +33,16 @@ def test_a_clear_lead_holds():
         assert not too_many(tally.runs - tally.holds, tally.runs), world
 
 
+@pytest.mark.parametrize("world", [*EQUAL, *UNEQUAL, *CLEAR], ids=str)
+def test_the_simulations_see_what_a_whole_audit_says(world):
+    def promised():
+        audit, _, _ = world.draw(np.random.default_rng(0))
+        names = ("winner", "verdict", "interval", "possible_leaders", "unlisted_may_lead")
+        return [getattr(audit, name) for name in names]
+
+    assert only_promises(promised)() == promised()
+
+
 def test_the_judge_of_rates_can_fail():
     assert too_many(75, 1000)
     assert not too_many(60, 1000)
@@ -43,8 +54,13 @@ def test_exact_size_of_the_test_on_shares(n, k):
     """Sums over every pair of counts, so there is no simulation error to allow for."""
     counts = np.arange(n + 1)
     alike = {"test": "", "known": None, "n": n, "others_n": n, "correlation": 0, "run_variance": 0}
-    z = ShareDifferences(score=0, estimate=-counts / n, **alike).ahead(lift=counts[:, None] / n)
+    scores = counts[:, None] / n
+    z = ShareDifferences(score=scores, estimate=scores - scores.T, **alike).ahead()
     holds = z >= max_quantile(k)
+    # The table is the audits' own: they change their verdict where it does.
+    least = holds[:, n // 10].argmax()
+    below, at = (audit_summary(count / n, k, n, 0.1).verdict for count in (least - 1, least))
+    assert below != "holds" == at
     for accuracy in (0.01, 0.05, 0.2, 0.35, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.99):
         best = np.diff(stats.binom.cdf(counts, n, accuracy) ** k, prepend=0)
         assert best @ holds @ stats.binom.pmf(counts, n, accuracy) <= 0.05, accuracy

@@ -122,7 +122,10 @@ def promised_figures(contest, seed, draws, inputs):
     return figures_of(ruling, ruling.judgement, budget, curves=False)
 
 
-@patch("bestofk.audits.library.options.audit_contest", promised_figures)
+only_promises = patch("bestofk.audits.library.options.audit_contest", promised_figures)
+
+
+@only_promises
 def simulate(world, runs, seed=0):
     """Where several are truly best, the leaders must hold one named in advance: the first."""
     generator, truth = np.random.default_rng(seed), world.truth()
