@@ -41,6 +41,12 @@ def test_the_examples_run(page, cli, tmp_path, monkeypatch):
             subprocess.run([program, *arguments], check=True, capture_output=True)
 
 
+def test_the_readme_quotes_what_its_paper_gives(cli):
+    quote = " ".join(re.findall(r"^> (.+)", (ROOT / "README.md").read_text(), re.MULTILINE))
+    audit = cli("paper", ROOT / "docs" / "examples" / "lantern.tex", "--dry-run", "--json").json
+    assert quote and quote in audit["paragraph"]
+
+
 def test_the_library_example_runs(capsys):
     (example,) = blocks(ROOT / "docs" / "reference.md", "python")
     exec(example, {})

@@ -3,7 +3,7 @@ import json
 import numpy as np
 import pytest
 from markdown_it import MarkdownIt
-from scipy import stats
+from scipy import optimize, stats
 
 from bestofk.audits import compare_items, compare_runs
 from bestofk.data.errors import InputError
@@ -64,6 +64,24 @@ def test_two_files_of_items_are_paired_without_a_flag(cli, items, header):
     assert (found["outcome"], found["difference"], found["unit"]) == ("worse", -8.75, "points")
     assert (len(found["lost"]), len(found["gained"]), found["n"]) == (40, 5, 400)
     assert found["interval"] == pytest.approx(compare_items(OLD, NEW).interval)
+
+
+@pytest.mark.parametrize(("lost", "gained", "n"), [(40, 5, 400), (3, 9, 60), (150, 170, 5000)])
+def test_the_paired_interval_is_tangos_and_a_few_items_wider(lost, gained, n):
+    """Tango (1998), with the likeliest rate of losses found by search and not by his formula."""
+    same = n - lost - gained
+
+    def z(gain):
+        loss = optimize.minimize_scalar(
+            lambda q: -np.log([q, q + gain, 1 - 2 * q - gain]) @ [lost, gained, same],
+            bounds=(max(0, -gain), (1 - gain) / 2),
+        ).x
+        return (gained - lost - n * gain) / (n * (2 * loss + gain - gain**2)) ** 0.5
+
+    low, high = (optimize.brentq(lambda x, at=at: z(x) - at, -0.9, 0.9) for at in (1.96, -1.96))
+    old, new = [1] * lost + [0] * gained + [1] * same, [0] * lost + [1] * (gained + same)
+    own = np.array(compare_items(old, new).interval) / 100
+    assert low - 2.5 / n < own[0] < low < high < own[1] < high + 2.5 / n
 
 
 def test_items_are_matched_by_id_and_not_by_place(cli, write):

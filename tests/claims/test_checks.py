@@ -51,14 +51,33 @@ FAULTS = {
 }
 
 
+# What each must say of its fault, worked out from the table.
+NAMED = {
+    "average_mismatch": "ours is printed as 90.8 and its cells give 89.8",
+    "impossible_score": "88.25 on Elm is no count out of 1,000",
+    "at_chance": "Elm (best 88.2, chance 87.5)",
+    "constant_predictor": "second at 79.1 on Elm",
+    "duplicate_candidates": "second = twin",
+    "dominant_task": "71% of the average's weight goes to Oak",
+    "fragile_winner": "1 of the 4 tasks (Fir)",
+    "task_wins": "3 of 4 tasks. So do 3 of the 4 ways",
+    "stronger_rival": "second and third",
+    "seed_noise": "18.9 points",
+    "tasks_selected": "tasks (4)",
+    "k_unreported": "k = 3",
+    "n_unknown": "Elm, Ash and Fir",
+    "assumed_scale": "at most 4.2",
+    "missing_scores": "third (no score on 'Elm')",
+}
+
+
 @pytest.mark.parametrize("code", FAULTS)
 def test_fires_on_its_fault(code):
-    assert finding(audit(**FAULTS[code]), code)
+    assert NAMED[code] in finding(audit(**FAULTS[code]), code).message
 
 
-@pytest.mark.parametrize("code", FAULTS)
-def test_stays_quiet_on_a_clean_table(code):
-    assert finding(audit(), code) is None
+def test_all_stay_quiet_on_a_clean_table():
+    assert not FAULTS.keys() & {one.code for one in audit().findings}
 
 
 def test_a_lead_under_a_claim_of_parity_still_gets_its_questions():
@@ -119,7 +138,12 @@ def test_task_wins_samples_the_splits_of_a_large_table_whatever_its_order():
         for rows in (lines, lines[::-1])
     )
     assert one.figures == two.figures
-    assert one.figures["splits"] == 20_000
+    tops, generator = scores == scores.max(axis=0), np.random.default_rng(0)
+    ours = generator.permuted(np.tile(np.arange(40) >= 10, (20_000, 1)), axis=1)
+    wins = tops[10:].any(axis=0).sum()
+    assert (one.figures["wins"], one.figures["splits"]) == (wins, 20_000)
+    as_good = np.mean((ours @ tops).sum(axis=1) >= wins)
+    assert one.figures["p_value"] == pytest.approx(as_good, abs=0.015)
 
 
 def test_a_pruned_trial_is_tried_and_cannot_win():

@@ -28,7 +28,7 @@ def test_no_row_of_the_timm_board_is_merged_or_lost(cli):
     [
         (None, "", "no such file"),
         ("", "", "empty"),
-        ("model,accuracy\n", "", "no "),
+        ("model,accuracy\n", "", "a header and no rows"),
         (CLEAN, "--metric Yew", "Unknown metric or column 'Yew'"),
         (CLEAN, "--baseline odl", "Did you mean 'old'"),
         (CLEAN.replace("ours", "first"), "--k 2", "below the 4 candidates listed"),

@@ -1,10 +1,8 @@
 """Each design against SciPy or statsmodels, from the command line."""
 
-import math
-
 import numpy as np
 import pytest
-from scipy import optimize, stats
+from scipy import stats
 from statsmodels.stats.contingency_tables import mcnemar
 from statsmodels.stats.proportion import confint_proportions_2indep
 
@@ -90,13 +88,19 @@ def test_unequal_counts_take_the_smaller_less_one(generator):
     assert (audit.test.df, audit.p_value) == (1, pytest.approx(stats.t.sf(t, 1)))
 
 
-def test_known_and_estimated_noise_each_keep_their_own_quantile():
-    audit = audit_summary(13, 1, baseline=10, se=0.5, noise_sd=1, runs=3)
+def test_known_and_estimated_noise_together_keep_luck_to_five_percent():
+    """Integrates over the SD that three runs a side may show, for each true one."""
+    sds = np.geomspace(0.01, 1000, 26)
+    audits = (audit_summary(13, 1, baseline=10, se=0.5, noise_sd=sd, runs=3) for sd in sds)
+    needed = np.log([audit.budget.margin_needed for audit in audits])
+    ratios = stats.chi.ppf((np.arange(2000) + 0.5) / 2000, 4) / 2
 
-    def radius(p):
-        return math.hypot(stats.norm.isf(p) * 0.5**0.5, stats.t.isf(p, 4) * (2 / 3) ** 0.5)
+    def size(sd):
+        margins = np.exp(np.interp(np.log(sd * ratios), np.log(sds), needed))
+        return stats.norm.sf(margins, scale=(2 * 0.5**2 + 2 * sd**2 / 3) ** 0.5).mean()
 
-    assert audit.p_value == pytest.approx(optimize.brentq(lambda p: radius(p) - 3, 1e-6, 0.4))
+    assert [size(0.02), size(200)] == pytest.approx([0.05, 0.05], abs=0.0005)
+    assert all(0.035 < size(sd) < 0.05 for sd in (0.3, 1, 3))
 
 
 def test_an_error_bar_over_runs_is_no_known_standard_error():
@@ -159,9 +163,9 @@ def test_ten_folds_are_paired_and_corrected(run):
 @pytest.mark.parametrize("weak", [[0.61], [0.61, 0.58, 0.6], [0.6, 0.62] * 4])
 def test_a_weak_row_with_other_folds_leaves_the_test_alone(run, weak):
     old, new = [0.771, 0.802, 0.765, 0.79, 0.811], [0.795, 0.82, 0.791, 0.809, 0.838]
-    for flags in ((), ("--ours", "Ours", "--ours", "Crashed")):
+    for k, flags in ((1, ()), (2, ("--ours", "Ours", "--ours", "Crashed"))):
         audit = run(long_table("model,fold,accuracy", Old=old, Ours=new, Crashed=weak), *flags)
-        expected = 1 - (1 - corrected(new, old, 1 / 4)) ** audit["budget"]["k"]
+        expected = 1 - (1 - corrected(new, old, 1 / 4)) ** k
         assert (audit["verdict"], audit["p_value"]) == ("holds", pytest.approx(expected))
         assert 0 <= audit["inflation"] < 0.001
 

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from scipy.spatial.distance import cdist
 
 from bestofk.app.experiments import mixture, networks, ridge, trends, wording
 from bestofk.app.experiments.searches import Effort, run_searches
@@ -58,8 +59,19 @@ def test_the_gradient_matches_finite_differences(sample):
 
 
 def test_tuning_finds_the_least_leave_one_out_error(sample):
-    errors = [ridge.criterion(ridge.fit(sample, setting), 32) for setting in ridge.GRID]
-    assert list(ridge.tune(sample)) == list(ridge.GRID[np.argmin(errors)])
+    """Against solving each setting's equations afresh without each row."""
+    distances, errors = cdist(sample.x, sample.x, "sqeuclidean"), []
+    kept = np.array([np.delete(np.arange(33), row) for row in range(32)])
+    for penalty, scale, _ in 2**ridge.GRID:
+        kernel = np.exp(-scale * distances) + penalty * np.eye(32)
+        system = np.block([[kernel, np.ones((32, 1))], [np.ones(32), 0]])
+        labels = np.append(sample.y, 0)[kept, None]
+        solved = np.linalg.solve(system[kept[:, :, None], kept[:, None]], labels)[..., 0]
+        predicted = (np.take_along_axis(system[:32], kept, 1) * solved).sum(axis=1)
+        errors.append(np.mean((sample.y - predicted) ** 2))
+    best = ridge.tune(sample)
+    assert list(best) == list(ridge.GRID[np.argmin(errors)])
+    assert ridge.criterion(ridge.fit(sample, best), 32) == pytest.approx(min(errors))
 
 
 def test_networks_learn_from_their_own_inputs_and_rate_only():

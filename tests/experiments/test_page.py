@@ -1,6 +1,6 @@
 import pytest
 
-from bestofk.app.experiments import EXPERIMENTS, wording
+from bestofk.app.experiments import EXPERIMENTS
 from bestofk.data.experiments import bundled_result
 from tests.browser import NARROW, chromium, dashboard, page, settle, sideways_overflow, visit
 
@@ -21,7 +21,10 @@ def test_from_the_overview_to_an_experiment_and_its_claim(page):
     settle(page)
     page.get_by_text("Every setting as a table").click()
     last_row = page.locator("tbody tr").last.locator("td").all_inner_texts()
-    assert last_row == wording.table_row(results[0].rows[-1])
+    row, cells = results[0].rows[-1], last_row[:4] + last_row[5:7]
+    k, *shown = (float(cell.split()[0].strip("%").replace(",", "")) for cell in cells)
+    means = (row.realised, row.estimate, row.ceiling, row.reported, row.honest)
+    assert (k, shown) == (row.k, pytest.approx([100 * one.value for one in means], abs=0.0051))
     text = page.inner_text("main")
     assert all(outcome.sentence in text for outcome in results[0].outcomes)
 

@@ -9,7 +9,6 @@ import pytest
 from bestofk.data import limits
 from bestofk.data.errors import InputError
 from bestofk.ingest.sources.remote import fetch, without_credentials
-from bestofk.ingest.sources.remote.client import ATTEMPTS
 from bestofk.ingest.sources.remote.retries import asked_wait
 from tests.remote.server import Answer
 
@@ -75,7 +74,7 @@ def test_a_passing_fault_is_retried_a_bounded_number_of_times(server, cache, fau
     assert fetch(f"{server.url}/flaky.csv", cache)[0].content == BOARD
     with pytest.raises(InputError, match=r"down\.csv: the (server answered|download was cut off)"):
         fetch(f"{server.url}/down.csv", cache)
-    assert len(server.asked("down")) == ATTEMPTS
+    assert len(server.asked("down")) == 4
 
 
 def test_retry_after_is_obeyed(server, cache):

@@ -1,6 +1,7 @@
 """The two commands, through a scoring program of the user's."""
 
 import os
+import shlex
 import subprocess
 import sys
 
@@ -21,8 +22,12 @@ def test_score_stores_a_claim_with_items_and_checkpoints(bench, cli, workspace):
 def test_the_winner_and_runner_up_are_rescored_on_every_task(trial, cli, workspace):
     audit = cli(*trial.rescore("--tasks", "alpha.txt", "beta.txt", "--tasks", "gamma.txt")).json
     assert {call.split()[0] for call in trial.calls()} == {"good", "fair"}
-    scores = item_scores(workspace, "trial")
-    own = [value for (_, name), row in scores.items() if name == "good" for value in row]
+    own = []
+    for task in ("alpha", "beta", "gamma"):
+        command = [*shlex.split(trial.command), "good", f"{task}.txt"]
+        printed = [int(line[-1]) for line in subprocess.check_output(command, text=True).split()]
+        assert item_scores(workspace, "trial")[task, "good"] == printed
+        own += printed
     assert audit["heldout"]["tasks"] == ["alpha", "beta", "gamma"]
     assert audit["heldout"]["score"] == pytest.approx(sum(own) / 120)
     assert audit["heldout"]["status"] == "replicated"

@@ -18,12 +18,13 @@ from bestofk.audits.backtest.trials import DRAWS
 from bestofk.audits.backtest.tuning import Tuner
 from bestofk.audits.result import METHOD_VERSION
 from bestofk.audits.selection.constants import BOARDS, SEARCHES
-from bestofk.audits.selection.maxima import expected_max
 from bestofk.audits.selection.model import Model
 from tests.remote.remake import markdown
 from tests.support import ROOT, shared
 
 TARGETS = {"items": 0.10, "table": 0.15, "top5": 0.20, "summary": 0.30}
+# The mean of the largest of 10 and of 20 standard normals, from tables of order statistics.
+BEST_OF_10, BEST_OF_20 = 1.53875, 1.86748
 
 
 def board(name, rates, n=200, seed=0):
@@ -50,7 +51,7 @@ def folder(tmp_path):
 def test_equal_candidates_realise_the_ceiling_and_a_runaway_winner_nothing():
     boards = [board("equal", [0.5] * 10, 20_000), board("clear", [0.9, 0.3, 0.3], 20_000)]
     equal, _, clear, _ = run_backtest(boards, {}, splits=60).cells
-    assert equal.realised == pytest.approx(expected_max(10), abs=3 * equal.realised_error)
+    assert equal.realised == pytest.approx(BEST_OF_10, abs=3 * equal.realised_error)
     assert equal.predicted["items"] == pytest.approx(equal.realised, rel=0.3)
     assert clear.realised == pytest.approx(0, abs=3 * clear.realised_error)
     assert clear.predicted["items"] == pytest.approx(0, abs=0.01)
@@ -92,14 +93,14 @@ def test_a_hidden_test_set_is_predicted_and_tunes_nothing():
     assert widened.constants == plain.constants
     assert widened.tuning_families == {"wide", "narrow"}
     # The test set is ten points, or five SEs, harder for all. That is no inflation.
-    assert widened.cells[-2].realised == pytest.approx(expected_max(10), abs=0.6)
+    assert widened.cells[-2].realised == pytest.approx(BEST_OF_10, abs=0.6)
 
 
 def test_simulated_items_give_luck_to_a_crowded_top_and_none_to_a_clear_one():
     shares = {"crowded": np.full(20, 0.6), "clear": np.array([0.9, *[0.4] * 19])}
     settings = [simulated_settings(name, name, one, None, 80, 0) for name, one in shares.items()]
     crowded, clear = run_backtest([], {}, more_boards=settings).cells
-    assert 0.5 * expected_max(20) < crowded.realised < 0.75 * expected_max(20)
+    assert 0.5 * BEST_OF_20 < crowded.realised < 0.75 * BEST_OF_20
     assert clear.realised == pytest.approx(0, abs=3 * clear.realised_error)
     assert crowded.predicted.keys() == {"summary", "none", "ceiling"}
 

@@ -182,7 +182,9 @@ def test_run_noise_adds_to_item_noise_and_can_undo_a_lead():
     assert audit_summary(0.85, 10, 10_000, 0.82).verdict == "holds"
     audit = audit_summary(0.85, 10, 10_000, 0.82, noise_sd=0.02)
     assert audit.verdict == "within_luck"
-    assert audit.budget.se == pytest.approx(math.hypot(audit.budget.item_se, 0.02))
+    generator = np.random.default_rng(0)
+    repeats = generator.binomial(10_000, generator.normal(0.85, 0.02, 200_000)) / 10_000
+    assert audit.budget.se == pytest.approx(repeats.std(), rel=0.005)
 
 
 def test_the_kind_sets_the_correlation_but_never_what_holds():
