@@ -1,6 +1,7 @@
 import gc
 import json
 import shutil
+import sys
 from dataclasses import dataclass
 
 import pytest
@@ -16,6 +17,13 @@ gc.set_threshold(50_000)
 
 def pytest_addoption(parser):
     parser.addoption("--models", action="store_true", help="also run real language models")
+
+
+def pytest_collection_finish():
+    gc.freeze()
+    # Dash finds the source of every frame for a name that bestofk gives it anyway.
+    if dash := sys.modules.get("dash.dash"):
+        dash.get_caller_name = lambda: "__main__"
 
 
 def pytest_runtest_setup(item):
@@ -51,6 +59,23 @@ def new_stores_are_copies(empty_store, monkeypatch):
 
 @pytest.fixture
 def workspace(workspace_path):
+    return Workspace(workspace_path)
+
+
+@pytest.fixture(scope="session")
+def stocked_store(tmp_path_factory):
+    from bestofk.app.workflows.claims import add_bundled
+
+    stocked = Workspace(tmp_path_factory.mktemp("stocked"))
+    add_bundled(stocked)
+    return stocked.store_file
+
+
+@pytest.fixture
+def stocked(workspace_path, stocked_store):
+    """The test's workspace with the bundled cases in it, which are audited only once."""
+    workspace_path.mkdir()
+    shutil.copy(stocked_store, workspace_path)
     return Workspace(workspace_path)
 
 

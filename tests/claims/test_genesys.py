@@ -5,7 +5,11 @@ import tarfile
 import pytest
 
 from bestofk.app.workflows.claims import bundled_case
+from bestofk.app.workflows.targets import case_from_results
 from bestofk.audits.claim.assemble import audit_case
+from bestofk.data.claims import Case, amend
+from bestofk.data.options import ReadOptions
+from bestofk.ingest.reading import read_sources
 from tests.support import shared
 
 
@@ -65,12 +69,14 @@ def test_the_pasted_table_is_within_luck_though_two_sizes_are_unknown(cli):
     assert audit["budget"]["se"] == pytest.approx(0.89, abs=0.01)
 
 
-def test_the_population_as_a_folder(cli, tmp_path):
+def test_the_population_as_a_folder(tmp_path):
+    """tests/remote/test_recipes.py takes the same reports through the store."""
     with tarfile.open(shared("genesys/verifications.tar.xz")) as archive:
         archive.extractall(tmp_path / "reports", filter="data")
-    stored = cli("ingest", tmp_path / "reports", "--json").json
-    assert stored["candidates"] == 251
-    audit = cli("audit", stored["claim"], "--json").json
+    results = read_sources([tmp_path / "reports"])
+    assert len(results.candidates) == 251
+    case = case_from_results(results, "reports", ReadOptions(), None)
+    audit = audit_case(case).to_dict()
     assert (audit["winner"], round(audit["reported"], 4)) == ("adaptivettt_1", 0.7313)
     assert (audit["budget"]["k_listed"], len(audit["tasks"])) == (98, 106)
     findings = by(audit["findings"], "code")
@@ -82,4 +88,5 @@ def test_the_population_as_a_folder(cli, tmp_path):
     assert findings["duplicate_candidates"]["figures"]["repeats"] > 0
     mrpc = by(audit["tasks"], "name")["mrpc"]
     assert (round(mrpc["measured_sd"], 4), mrpc["published_sd"]) == (0.1384, 0.1465)
-    assert cli("audit", stored["claim"], "--task", "piqa", "--json").json["population"] is None
+    one_task = Case(amend(case.claim, {"fitness.tasks": ["piqa"]}), case.results)
+    assert audit_case(one_task).population is None

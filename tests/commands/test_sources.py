@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import random
 import subprocess
 import sys
 import tarfile
@@ -94,7 +95,9 @@ def huge_file(path):
 
 
 def gzip_bomb(path):
-    path.write_bytes(gzip.compress(bytes(1 << 24)) * ((limits.MAX_UNPACKED_BYTES >> 24) + 1))
+    """A long pattern, since zlib unpacks a run of one byte at half the speed."""
+    member = gzip.compress(random.Random(0).randbytes(1 << 12) * (1 << 12))
+    path.write_bytes(member * ((limits.MAX_UNPACKED_BYTES >> 24) + 1))
 
 
 def workbook_bomb(path):

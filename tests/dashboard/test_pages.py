@@ -168,7 +168,7 @@ def test_a_table_is_read_from_an_address(client, tmp_path):
     (tmp_path / "table.csv").write_text(SMALL)
     handler = partial(SimpleHTTPRequestHandler, directory=tmp_path)
     with HTTPServer(("127.0.0.1", 0), handler) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         trigger, folder = (
             "new-source-use-address.n_clicks",
             f"http://127.0.0.1:{server.server_port}",

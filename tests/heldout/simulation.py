@@ -1,6 +1,7 @@
 """Searches whose truth is known, audited with held-out scores."""
 
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 from scipy.special import ndtr
@@ -45,7 +46,7 @@ def _draw(rng, abilities, n, correlation):
     return (shared + own * rng.normal(size=shared.shape) > 0) * 1.0, ndtr(shared / own).mean(axis=1)
 
 
-def trials(world, count, seed=0):
+def _trials(world, count, seed=0):
     """Each trial's `Heldout`, the winner's true luck, and its true held-out margin."""
     rng = np.random.default_rng(seed)
     names = [f"c{row}" for row in range(world.k)]
@@ -66,6 +67,11 @@ def trials(world, count, seed=0):
         truth = ndtr(abilities - world.harder)
         margin = truth[winner] - truth[names.index(heldout.opponent)]
         yield heldout, panel.fitness[winner] - expected[winner], margin
+
+
+@cache
+def trials(world, count):
+    return list(_trials(world, count))
 
 
 def covered(world, count):

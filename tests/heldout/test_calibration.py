@@ -20,7 +20,7 @@ def test_intervals_cover_the_truth_and_equals_are_rarely_replicated(name):
 
 
 def test_the_trend_does_not_swallow_the_winners_luck():
-    found = list(trials(WORLDS["60 equal, correlated"], 100))
+    found = trials(WORLDS["60 equal, correlated"], TRIALS)
     excess = np.mean([heldout.excess_gap for heldout, _, _ in found])
     assert excess == pytest.approx(np.mean([luck for _, luck, _ in found]), rel=0.2)
     assert np.mean([heldout.excess_gap_interval[0] > 0 for heldout, _, _ in found]) > 0.5

@@ -2,6 +2,7 @@ import os
 
 import pytest
 
+from bestofk.ingest import reading
 from tests.remote.server import Server
 
 
@@ -26,6 +27,25 @@ def other_server():
     server = Server()
     yield server
     server.stop()
+
+
+@pytest.fixture(scope="package")
+def readings():
+    return {}
+
+
+@pytest.fixture
+def read_once(readings, monkeypatch):
+    """The atlas and the recipes fetch the same large files. Each test still downloads them."""
+    read = reading.read_documents
+
+    def remembered(documents, options, *, found):
+        files = [[(one.origin, one.source.sha256) for one in part] for part in (documents, found)]
+        if (key := repr((files, options))) not in readings:
+            readings[key] = read(documents, options, found=found)
+        return readings[key]
+
+    monkeypatch.setattr(reading, "read_documents", remembered)
 
 
 @pytest.fixture

@@ -34,7 +34,7 @@ def board(family, *, se=0.01, **changes):
     return replace(claim, family=family, scale="fraction", budget=budget, tuned=False, **changes)
 
 
-def test_rebuilding_from_the_origins_gives_what_ships(server, cli):
+def test_rebuilding_from_the_origins_gives_what_ships(server, cli, read_once):
     serve_all(server)
     rebuilt = cli("atlas", "--rebuild", "--json").json
     assert leaves(rebuilt) == {
@@ -126,6 +126,7 @@ def test_the_outline_has_every_claim_with_its_origin():
     assert all(one.origin in text for one in bundled_atlas().claims)
 
 
+@pytest.mark.usefixtures("stocked")
 def test_the_first_page_has_real_claims_and_one_click_fetches_one(server, workspace):
     client = Client(workspace)
     home = client.open("/")

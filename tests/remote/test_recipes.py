@@ -82,7 +82,7 @@ def test_copied_runs_count_once(server, cli):
 
 
 @pytest.fixture
-def pulled(server, cli):
+def pulled(server, cli, read_once):
     def pull(recipe):
         serve(server, recipe)
         return cli("pull", recipe, "--json").json

@@ -131,8 +131,8 @@ def overwrite_blocks(path):
     ],
     ids=["empty", "text", "cut off", "blocks", "other DuckDB", "SQLite"],
 )
+@pytest.mark.usefixtures("stocked")
 def test_a_damaged_store_gets_a_message_and_is_never_overwritten(cli, workspace, damage):
-    cli("audit", "genesys-350m")
     damage(workspace.store_file)
     content = workspace.store_file.read_bytes()
     outcome = cli("audit", "genesys-350m")
@@ -146,6 +146,7 @@ def test_a_workspace_that_is_a_file(cli, workspace_path):
     assert "cannot be used" in cli("list").err
 
 
+@pytest.mark.usefixtures("stocked")
 def test_claims_are_searched_filtered_sorted_and_paged(workspace):
     for number, n in enumerate((10, 1000, 20)):
         case = case_of(CLEAN, id=f"c{number}", quote="100% mine", noise={"n": n})

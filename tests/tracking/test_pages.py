@@ -34,6 +34,7 @@ def test_a_board_is_added_updated_and_opened_as_a_claim(page, web, board):
     assert board.records("verdict") == [("insufficient",), ("holds",), ("within_luck",)]
 
 
+@pytest.mark.usefixtures("stocked")
 def test_opening_a_board_changes_nothing(page, board, cli):
     board.publish({"a": 50, "b": 60})
     before, claims = board.show(), cli("list", "--json").json
