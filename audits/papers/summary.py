@@ -37,7 +37,7 @@ def summarise(
     headline = None
     if stated:
         sure = _sure(claimed) if claimed else []
-        sentence = _standing(read[claimed.key], sure, found.ours) if claimed and sure else ""
+        sentence = _standing(read[claimed.key], claimed, found.ours) if claimed and sure else ""
         number = claimed.number if claimed else None
         headline = Headline(number, stated.quote, _verdict(sure), stated.where, sentence)
     main = next((one for one in (claimed, *_by_weight(tables)) if one and one.tally.sure), None)
@@ -98,7 +98,7 @@ def _paragraph(
         ranked.append((0, "No comparison was established, so this says nothing of the results."))
     else:
         sure = _sure(main)
-        ranked.append((0, _standing(read[main.key], sure, found.ours)))
+        ranked.append((0, _standing(read[main.key], main, found.ours)))
         ranked += _against_noise([one for one in sure if one.margin > 0])
         if main.tally.behind:
             ranked.append((2, _losses([one for one in sure if one.margin < 0])))
@@ -120,8 +120,11 @@ def _is_of(family: str, label: str) -> bool:
     return fold(family) in fold(label.partition(" (")[0])
 
 
-def _standing(table: PaperTable, sure: Sequence[Comparison], ours: Sequence[str]) -> str:
-    tally, place = Tally.of(sure), table_place(table.grid)
+def _standing(table: PaperTable, audit: TableAudit, ours: Sequence[str]) -> str:
+    sure, tally, place = _sure(audit), audit.tally, table_place(table.grid)
+    # Without this, a lead in “all” comparisons could hide a loss that is a close call.
+    unsure = f", with {count_text(tally.unsure, 'more comparison')} still to be confirmed"
+    ending = f"{unsure}." if tally.unsure else "."
     names = {one.labels[0] for one in sure}
     family = next((one for one in ours if all(_is_of(one, name) for name in names)), None)
     subject = f"the best {name_text(family)} variant" if family else "the authors’ best entry"
@@ -129,13 +132,13 @@ def _standing(table: PaperTable, sure: Sequence[Comparison], ours: Sequence[str]
         subject = names.pop()
     if len(sure) == 1:
         stands = "is ahead" if tally.ahead else "is level" if tally.level else "is behind"
-        return f"In {place}, {subject} {stands} on {_example(sure[0], ', ')}."
+        return f"In {place}, {subject} {stands} on {_example(sure[0], ', ')}{ending}"
     rival = (
         "ablated variant"
         if all(one.ablation for one in sure)
         else "comparable rival in each column"
     )
-    return f"In {place}, against the strongest {rival}, {subject} is {_counts(tally)}."
+    return f"In {place}, against the strongest {rival}, {subject} is {_counts(tally)}{ending}"
 
 
 def _counts(tally: Tally) -> str:

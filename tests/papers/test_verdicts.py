@@ -151,3 +151,14 @@ def test_a_long_paper_still_gives_a_short_paragraph():
     audit = audited(GRID, rows=rows, abstract=abstract, more=more)
     assert 100 < len(audit.paragraph.split()) <= 150
     assert "No noise level was found for 8 leads" in audit.paragraph
+
+
+def test_a_lead_in_all_sure_comparisons_does_not_hide_an_unsure_one():
+    rows = (
+        "Method | Alpine accuracy | Marsh accuracy | Zork\n"
+        "Finch [1] | 70.0 | 60.0 | 9.0\nHeron (ours) | 73.0 | 64.0 | 5.0"
+    )
+    audit = audited(rows=rows)
+    assert [one.sure for one in audit.tables[0].comparisons] == [True, True, False]
+    said = "ahead in both comparisons, with 1 more comparison still to be confirmed."
+    assert audit.headline.sentence.endswith(said) and said in audit.paragraph
