@@ -232,3 +232,9 @@ def test_one_candidates_own_metric_keeps_its_direction():
 def test_a_name_may_be_respelt_in_another_run():
     text = "model,item,seed,score\na b,p,1,1\na\xa0b,p,2,0\n"
     assert [(one.candidate, one.runs) for one in read(text, items=True).scores] == [("a b", (1, 0))]
+
+
+def test_a_role_for_a_row_of_per_item_scores_is_not_silently_ignored(cli, tmp_path):
+    (tmp_path / "items.csv").write_text("model,q1,q2,q3\nwren,1,0,1\nlark,0,0,1\nhuman,1,1,1\n")
+    outcome = cli("ingest", tmp_path / "items.csv", "--items", "--row", "human=note", "--dry-run")
+    assert "--row changed nothing" in outcome.err

@@ -123,6 +123,8 @@ def _planned(source: Grid, top: Rows, options: ReadOptions) -> Table:
     table = _table(source, top, options)
     if not options.items:
         table.guess("The table was read as per-item scores.", "--items")
+    if options.plan and options.plan.rows:
+        table.warn("Rows of per-item scores take no role, so --row changed nothing.")
     give_roles(table, rules.ITEM_RULES)
     scores, aside = table.having("score"), table.having("setting")
     if not scores and rules.is_long(table):
