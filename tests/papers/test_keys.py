@@ -14,5 +14,5 @@ def test_the_keys_comparisons_are_still_made(kind):
     assert shares["right"] >= 0.85
     assert shares["right and sure"] >= 0.6
     assert shares["wrong and sure"] <= 0.03
-    for name in shares.keys() & {"all tables found", "headline table", "facts found"}:
+    for name in ("all tables found", "headline table", "facts found") if kind == "papers" else ():
         assert shares[name] >= 0.8, name

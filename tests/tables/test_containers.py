@@ -28,7 +28,7 @@ RECORDS = '[{"model": "wren", "acc": 81.50}, {"model": "lark", "acc": 79.0}]'
         '{"headers": ["model", "acc"], "data": [["wren", 81.50], ["lark", 79.0]]}',
         '[{"info": {"name": "wren"}, "acc": 81.50}, {"info": {"name": "lark"}, "acc": 79.0}]',
         '{"wren": [{"acc": 81.50}], "lark": [{"acc": 79.0}]}',
-        gzip.compress(RECORDS.encode()),
+        gzip.compress(RECORDS.encode(), mtime=0),
         "   model    acc\n0   wren  81.50\n1   lark   79.0\n",
         "wren | acc: 81.50 | n: 5\nlark | acc: 79.0 | n: 5\n",
         "# Birds\n\n```csv\nmodel,acc\nwren,81.50\nlark,79.0\n```\n",

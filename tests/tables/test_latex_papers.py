@@ -2,7 +2,6 @@ import zipfile
 
 import pytest
 
-from bestofk.data import limits
 from bestofk.data.errors import InputError
 from bestofk.data.markup import plain
 from bestofk.data.pages import Span
@@ -252,8 +251,7 @@ def test_arxivs_readme_picks_the_main_file(tmp_path, readme):
     assert read.grids[0].caption == "Table 1: new"
 
 
-def test_inclusions_stay_inside_the_folder_and_end(tmp_path, monkeypatch):
-    monkeypatch.setattr(limits, "MAX_FILES", 500)
+def test_inclusions_stay_inside_the_folder_and_end(tmp_path):
     write(tmp_path, {"private.tex": table("hush")})
     body = rf"\input{{../private}}\input{{{tmp_path}/private}}\input{{link}}\input{{main}}"
     folder = write(tmp_path / "paper", {"main.tex": source(body + table("a"))})
