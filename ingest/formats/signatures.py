@@ -6,6 +6,7 @@ from bestofk.ingest.formats.tex.tabular import TABULAR
 from bestofk.ingest.formats.text.console import without_colour
 from bestofk.ingest.formats.text.keyed import keyed_grids
 from bestofk.ingest.formats.text.list_tables import LIST_TABLE
+from bestofk.ingest.sources.archives import is_zip
 from bestofk.ingest.sources.document import Document
 from bestofk.ingest.sources.latex_files import PACKED
 
@@ -37,7 +38,7 @@ def is_pdf(document: Document) -> bool:
 
 
 def is_xlsx(document: Document) -> bool:
-    return document.content.startswith(b"PK\x03\x04") and b"xl/workbook" in document.content
+    return is_zip(document) and b"xl/workbook" in document.content
 
 
 def is_parquet(document: Document) -> bool:
