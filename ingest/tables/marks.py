@@ -52,6 +52,8 @@ def _remainder(text: str) -> str:
 def _is_withdrawn(table: Table, printed: Table, row: int) -> bool:
     cells = table.row(row)
     struck = [i for i, text in enumerate(cells) if _STRUCK.search(text) and not _remainder(text)]
+    if not struck:
+        return False
     numbers = [i for i, text in enumerate(printed.row(row)) if i and holds_numbers(text)]
     is_named = any(plain(printed.columns[i].texts[row]) == printed.row_label(row) for i in struck)
     return is_named or (bool(numbers) and set(numbers) <= set(struck))

@@ -57,9 +57,8 @@ def ranking(
     # The parts of a mean say more of its noise than it does, where their sizes are known.
     parts = [one for one in tasks if one.name in task.parts and one.metric == task.metric]
     is_sized = all(one.n or find_benchmark(one.name) for one in parts)
-    return task.metric, task.parts if is_sized and len(parts) == len(task.parts) > 0 else (
-        task.name,
-    )
+    names = task.parts if is_sized and len(parts) == len(task.parts) > 0 else (task.name,)
+    return task.metric, names
 
 
 def _ranked_by(table: Table, series: Sequence[Series]) -> Task | None:

@@ -145,9 +145,8 @@ class _Scales:
     def _check_mixed(self, series: Series) -> None:
         """A fraction among percentages would pass for a very poor score."""
         small = series.rows[(series.values > 0.2) & (series.values <= 1)].tolist()
-        for row in [row for row in small if not (row in series.cells and series.cells[row].unit)][
-            :1
-        ]:
+        bare = [row for row in small if not (row in series.cells and series.cells[row].unit)]
+        for row in bare[:1]:
             place, value = series.column.place(row), series.by_row[row]
             if series.has_percent:
                 raise InputError(

@@ -136,9 +136,8 @@ def _planned(source: Grid, top: Rows, options: ReadOptions) -> Table:
         )
     if not scores:
         raise table.refusal("no column holds per-item scores.", field="items")
-    if (names := [one.leaf for one in aside if not rules.is_blank(one)]) and not rules.is_long(
-        table
-    ):
+    names = [one.leaf for one in aside if not rules.is_blank(one)]
+    if names and not rules.is_long(table):
         table.guess(f"Not read as scores: {name_some(names)}.")
     texts = list({row[one.index].strip(): None for row in top[1:] for one in scores[:50]})
     decimal = options.decimal or decimal_mark(texts, lambda _: source.origin)
