@@ -83,8 +83,8 @@ def heldout(
         results = workflow.with_overlap(results, *rows)
     elif train or test:
         raise InputError("Give --train and --test together.", field="test")
-    values = {"source": without_credentials(scores), "role": "heldout", "n": n, **asdict(options)}
-    values.update(*given)
+    place = given[0] if given else {"role": "heldout"}
+    values = {"source": without_credentials(scores), **place, "n": n, **asdict(options)}
     table = parse_claim({"id": claim, "tables": [values]}).tables[0]
     return print_audit(workflow.attach_heldout(workspace, claim, results, table), as_json)
 

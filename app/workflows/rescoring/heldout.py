@@ -10,11 +10,7 @@ from bestofk.app.workflows.rescoring.checkpoints import open_checkpoints
 from bestofk.app.workflows.rescoring.execution import score_all
 from bestofk.app.workflows.rescoring.request import Listener, Probes, ScoringRequest
 from bestofk.app.workflows.rescoring.results import CHECKPOINT_HASH, results_of
-from bestofk.app.workflows.rescoring.tasks import (
-    changed_copies,
-    open_tasks,
-    with_overlap,
-)
+from bestofk.app.workflows.rescoring.tasks import changed_copies, open_tasks, with_overlap
 from bestofk.audits.audit import Audit
 from bestofk.audits.heldout.eligibility import require_held_out
 from bestofk.audits.heldout.evidence import winner_of
