@@ -78,10 +78,8 @@ def _figures(grounds: Grounds, brief: bool) -> Figures:
     case, claim, panel = grounds.case, grounds.case.claim, grounds.panel
     ruling, tasks, judged = grounds.ruling, grounds.tasks, grounds.judgement
     sds = published_sds(panel, [one for results in case.results for one in results.spreads])
-    level, budget = (
-        ruling.evidence.contest.evidence,
-        selection_budget(ruling.evidence, ruling.model),
-    )
+    level = ruling.evidence.contest.evidence
+    budget = selection_budget(ruling.evidence, ruling.model)
     by_task: dict[str, Any] = {}
     if claim.claims in BY_TASK:
         weakest = claim.claims == "every-task" and tasks.weakest.test

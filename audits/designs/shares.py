@@ -36,10 +36,8 @@ class ShareDifferences(Differences):
 
     def _variance(self, margin: float, lift: Scenarios) -> Floats:
         margin = min(max(margin, -1.0), 1.0)
-        score, others = (
-            np.minimum(np.maximum(self.score + lift, 0.0), 1.0),
-            self.score - self.estimate,
-        )
+        score = np.minimum(np.maximum(self.score + lift, 0.0), 1.0)
+        others = self.score - self.estimate
         share = _likeliest(score, others, self.others_n / self.n, margin)
         own, theirs = binomial_se(share, self.n), binomial_se(share - margin, self.others_n)
         return difference_variance(own, theirs, self.correlation) + self.run_variance

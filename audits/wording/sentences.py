@@ -85,12 +85,8 @@ def _heldout_verdict(audit: Figures, heldout: Heldout) -> tuple[str, str]:
 
 def _verdict(audit: Figures) -> tuple[str, str]:
     """The headline, and the sentence to quote."""
-    claim, p, winner, opponent = (
-        _claim(audit),
-        p_text(audit.p_value),
-        winner_name(audit),
-        opponent_name(audit),
-    )
+    claim, p = _claim(audit), p_text(audit.p_value)
+    winner, opponent = winner_name(audit), opponent_name(audit)
     if audit.verdict == "insufficient" or audit.margin is None:
         gaps = ["the noise of the score is not known"] * (audit.budget.se is None)
         gaps += ["there is no baseline or rival to compare with"] * (audit.margin is None)
@@ -107,10 +103,8 @@ def _verdict(audit: Figures) -> tuple[str, str]:
     if audit.within:
         parity, figures = _parity(audit), interval_text(audit, audit.margin_interval, f"{p}; ")
         return parity, f"{claim}, so {parity}{figures}."
-    needed, lead = (
-        points_text(audit, audit.budget.margin_needed),
-        f"the lead of {gap} over {opponent}",
-    )
+    needed = points_text(audit, audit.budget.margin_needed)
+    lead = f"the lead of {gap} over {opponent}"
     if audit.margin <= 0:
         return (
             f"{winner} does not lead {opponent} on this score"
