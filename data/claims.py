@@ -228,7 +228,7 @@ def parse_claim(values: Mapping[str, Any], place: str = "") -> Claim:
             cause = "is missing"
         else:
             cause = f"is {problem['input']!r}: {problem['msg'].lower()}"
-        raise ClaimKeyError(".".join(path), cause, place) from None
+        raise ClaimKeyError(path, cause, place) from None
 
 
 def amend(claim: Claim, changes: Mapping[str, Any]) -> Claim:

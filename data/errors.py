@@ -1,7 +1,7 @@
 """Errors that are shown to the user as a message, never as a traceback."""
 
 import difflib
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 
 class InputError(ValueError):
@@ -19,10 +19,10 @@ class InputError(ValueError):
 class ClaimKeyError(InputError):
     """A value that a claim cannot take, under its dotted `key`. `place` is the claim's file."""
 
-    def __init__(self, key: str, cause: str, place: str = "") -> None:
+    def __init__(self, path: Sequence[str], cause: str, place: str = "") -> None:
+        self.key, self.cause, self.place = ".".join(path), cause, place
         prefix = f"{place}: " if place else ""
-        super().__init__(f"{prefix}{key} {cause}.", field=key.rpartition(".")[2])
-        self.key, self.cause, self.place = key, cause, place
+        super().__init__(f"{prefix}{self.key} {cause}.", field=path[-1])
 
 
 class StoreError(InputError):

@@ -253,7 +253,7 @@ def test_readers_of_a_read_only_store_do_not_shut_each_other_out(workspace, monk
         assert stored_rows(workspace) == before
 
 
-def test_a_store_is_whole_and_free_between_transactions(workspace, tmp_path):
+def test_a_store_is_whole_and_free_between_transactions(workspace):
     with workspace.transaction() as db:
         save_results(db, RESULTS)
     assert not list(workspace.path.glob("*.wal"))
