@@ -145,8 +145,11 @@ def _require_hub_hash(address: HubAddress, name: str, path: Path) -> None:
     url = hf_hub_url(address.repository, name, revision=address.revision, endpoint=_endpoint())
     with _asking(address, name):
         expected = get_hf_file_metadata(url, timeout=TIMEOUT_SECONDS, endpoint=_endpoint()).etag
-    is_small = len(expected or "") == 40
-    found = blob_id(path.read_bytes()) if is_small else describe_file(path, name).sha256
+    if len(expected or "") == 40:
+        with path.open("rb") as stream:
+            found = blob_id(stream, path.stat().st_size)
+    else:
+        found = describe_file(path, name).sha256
     if found != expected:
         path.unlink()
         raise InputError(

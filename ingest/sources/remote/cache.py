@@ -3,6 +3,7 @@
 import hashlib
 import json
 from dataclasses import dataclass, field
+from io import BufferedIOBase
 from pathlib import Path
 
 from bestofk.data.clock import now
@@ -38,12 +39,13 @@ class Cache:
         return entry if _sha256(content) == record["sha256"] else None
 
     def put(self, key: str, content: bytes, **notes: str) -> Entry:
-        old, sha256 = self.get(key), _sha256(content)
+        old = self.get(key)
         same = old if old and old.content == content else None
         entry = Entry(content, same.read_at if same else now(), notes)
-        if same is None:
-            _write(self.folder / "objects" / sha256, content)
         if entry != old:
+            sha256 = _sha256(content)
+            if same is None:
+                _write(self.folder / "objects" / sha256, content)
             record = {"sha256": sha256, "read_at": entry.read_at, "notes": notes}
             _write(self._index(key), json.dumps(record).encode())
         return entry
@@ -52,9 +54,10 @@ class Cache:
         return self.folder / "index" / _sha256(key.encode(errors="replace"))
 
 
-def blob_id(content: bytes) -> str:
-    """Git's name for these bytes."""
-    return hashlib.sha1(b"blob %d\0%b" % (len(content), content), usedforsecurity=False).hexdigest()
+def blob_id(stream: BufferedIOBase, size: int) -> str:
+    """Git's name for a file of this size, which need not fit in memory."""
+    start = hashlib.sha1(b"blob %d\0" % size, usedforsecurity=False)
+    return hashlib.file_digest(stream, lambda: start).hexdigest()
 
 
 def _sha256(content: bytes) -> str:

@@ -1,5 +1,6 @@
 """`github:owner/repo@commit/glob`: list the commit's tree, then download each blob once."""
 
+import io
 import logging
 import posixpath
 import re
@@ -260,7 +261,7 @@ def _blob(repository: _Repository, node: _Node) -> Entry:
     content = repository.client.get(
         repository.raw(node.target or node.path), place, repository.site, quiet=True
     ).content
-    if blob_id(content) != node.sha:
+    if blob_id(io.BytesIO(content), len(content)) != node.sha:
         require_payload(content, node.path, place)
         raise DownloadError(place, "the download is not the file that the commit lists. Try again.")
     return repository.cache.put(key, content)
