@@ -1,6 +1,8 @@
 import pytest
 
 from bestofk.app.workflows.claims import bundled_case
+from bestofk.data.claims import parse_claim
+from bestofk.data.errors import InputError
 from bestofk.ingest.claim_files import claim_to_toml, parse_claim_file
 from bestofk.ingest.sources.document import Document
 from tests.claims.builders import CLEAN
@@ -70,3 +72,9 @@ def test_a_bad_claim_file_is_refused_by_cause(cli, write, text, cause):
     outcome = cli("audit", write(text))
     assert outcome.status == 2
     assert cause in outcome.err
+
+
+def test_a_refused_key_with_a_dot_in_it_is_named_whole():
+    with pytest.raises(InputError, match=r"^tasks\.SQuAD 1\.1 is 3") as refused:
+        parse_claim({"id": "a", "tasks": {"SQuAD 1.1": 3}})
+    assert refused.value.field == "SQuAD 1.1"
