@@ -17,6 +17,7 @@ CHECKS: tuple[Callable[[Grounds, Figures], Iterator[Finding]], ...] = tuple(
         "search:no_heldout",
         "reading:guesses",
         "search:stronger_rival",
+        "settings:unlike_settings",
         "noise:n_unknown",
         "noise:noise_basis",
         "noise:seed_noise",

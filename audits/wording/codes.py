@@ -121,6 +121,11 @@ CODES = {
     "uneven_segments": Code("Segments of the held-out set differ"),
     "unfinished_candidates": Code("Trials were pruned or failed"),
     "unknown_column": Code("An unknown column joined known benchmarks"),
+    "unlike_settings": Code(
+        "Compared rows differ in shots",
+        "Could you score the winner and its rivals with the same number of shots?",
+        "Examples in the prompt can move a score by more than the margin.",
+    ),
     "unused_input": Code("Per-item scores overruled a stated figure"),
     "winner_not_best": Code(
         "Another try scores better",

@@ -18,7 +18,9 @@ from bestofk.ingest.cells import parse_count
 _DIRECTION = re.compile(rf"{words.expression('direction')}|\ufe0f", re.I)
 _PERCENT = re.compile(r"[(\[, ] ?(?:in )?(?:%|percent) ?[)\]]|(?<![\d ]) ?%$|^% ?", re.I)
 _SIZE = re.compile(r"\(?\b[nN] ?= ?(\d[\d,]*\d|\d)\)?")
-_SHOTS = re.compile(r"[ ,]*\(?\b(?:\d+|zero|one|few)[- ]?shots?\b(?! learning)(?:,? CoT)?\)?", re.I)
+_SHOTS = re.compile(
+    rf"[ ,]*\(?\b{words.expression('some_shots')}\b(?! learning)(?:,? CoT)?\)?", re.I
+)
 _BRACKETS = re.compile(r" ?[(\[]([^()\[\]]*)[)\]]")
 _SCORE = re.compile(r"(?<![a-z])scores?(?![a-z])", re.I)
 _NOISE = re.compile(r" ?\([^()]*±[^()]*\)")

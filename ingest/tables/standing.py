@@ -1,6 +1,7 @@
 """Whether a candidate can win: its role, its status and what its scores say of it."""
 
 import re
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import get_args
@@ -90,6 +91,23 @@ def judged(
         else replace(one, role="reference")
         if one.name in opponents
         else one
+        for one in candidates
+    ]
+
+
+def with_shots(
+    table: Table, candidates: list[Candidate], series: Sequence[Series], names: Sequence[str]
+) -> list[Candidate]:
+    """Shots that are given task by task, in a cell or a long table, as the attribute `X shots`."""
+    by_row = table.headed("shots")[:1] if table.having("task") else []
+    shots: dict[str, dict[str, str]] = defaultdict(dict)
+    for one in series:
+        said = {row: column.texts[row] for column in by_row for row in one.rows.tolist()}
+        said |= {row: cell.marks for row, cell in one.cells.items() if "shot" in cell.marks}
+        for row, text in said.items() if len(set(said.values())) > 1 else ():
+            shots[names[row]][f"{one.task.name} shots"] = text
+    return [
+        replace(one, attributes={**one.attributes, **shots[one.name]}) if one.name in shots else one
         for one in candidates
     ]
 

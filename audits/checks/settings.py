@@ -1,0 +1,58 @@
+"""A winner that was given another number of shots than the row it is compared with."""
+
+import re
+from collections.abc import Collection, Iterator
+
+from bestofk.audits.checks.grounds import Grounds
+from bestofk.audits.result import Figures, Finding
+from bestofk.data.names import fold
+from bestofk.data.prose import NUMBER_WORDS
+from bestofk.data.records import Candidate
+from bestofk.data.vocabulary import words
+
+_SHOTS = re.compile(rf"(?<![^\W_]|[./]){words.expression('some_shots')}(?![a-z])", re.I)
+_COUNTS = {"zero": 0, **NUMBER_WORDS}
+
+
+def unlike_settings(grounds: Grounds, audit: Figures) -> Iterator[Finding]:
+    """Between two rows of one model, the number of shots is the very thing compared."""
+    panel, evidence = grounds.panel, grounds.ruling.evidence
+    rows = {one.name: one for one in panel.results.candidates}
+    winner = rows[panel.names[grounds.tasks.winner]]
+    others = (rows[evidence.name(row)] for row in evidence.opponents)
+    if not (rival := next((one for one in others if _model(one) != _model(winner)), None)):
+        return
+    tasks = {words.words(task.name) for task in panel.results.tasks}
+    for task in panel.tasks:
+        own, other = (_shots(row, words.words(task.name), tasks) for row in (winner, rival))
+        # A row that says nothing most likely had none, and "few" may be any other number.
+        counts = {own or "0", other or "0"}
+        if len(counts) > 1 and ("few" not in counts or "0" in counts):
+            said = [f"as {one}-shot" if one else "without its shots" for one in (own, other)]
+            yield Finding(
+                "unlike_settings",
+                "warning" if own and other else "note",
+                f"On {task.name}, {winner.name} is listed {said[0]} and {rival.name} {said[1]}. "
+                "The verdict takes the scores as listed, with whatever that setting adds.",
+                {"candidates": [winner.name, rival.name], "task": task.name},
+            )
+            return
+
+
+def _model(row: Candidate) -> str:
+    return fold(_SHOTS.sub("", row.label or row.name))
+
+
+def _shots(row: Candidate, task: str, tasks: Collection[str]) -> str:
+    """What the row says of its shots on a task. `MMLU shots` speaks for that task alone."""
+    texts = [row.name, row.block]
+    for label, value in row.attributes.items():
+        owner, is_shots = words.pattern("shots").subn("", words.words(label))
+        text = f"{value.removesuffix('.0')} shot" if is_shots else value
+        if is_shots and owner.strip() == task:
+            texts.insert(0, text)
+        elif not (is_shots and owner.strip() in tasks):
+            texts.append(text)
+    found = next(filter(None, map(_SHOTS.search, texts)), None)
+    count = fold(found[0]).partition("shot")[0] if found else ""
+    return str(_COUNTS.get(count, count))
