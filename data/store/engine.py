@@ -4,7 +4,6 @@ Starting DuckDB takes five times as long as attaching a file to it, and a page o
 needs several transactions.
 """
 
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -16,12 +15,11 @@ _CONFIG: dict[str, str | bool | int | float | list[str]] = {
     "autoinstall_known_extensions": False,
     "autoload_known_extensions": False,
     "storage_compatibility_version": "v1.4.0",
-    # A waiting engine has no threads, so that a user's program can fork while it exists.
+    # With no threads of its own, it lets a user's program fork and answers Ctrl+C at once. More
+    # would not speed these queries.
     "threads": 1,
     "async_threads": 0,
 }
-# Each thread reserves memory of its own, and more of them would not speed these queries.
-_WORKING_THREADS = min(os.cpu_count() or 1, 4)
 
 _waiting: list[Connection] = []
 
@@ -35,7 +33,6 @@ def attached(file: Path, read_only: bool = False) -> Iterator[Connection]:
         engine = duckdb.connect(config=_CONFIG)
     reusable = False
     try:
-        engine.execute(f"SET threads = {_WORKING_THREADS}")
         engine.execute("SET temp_directory = ?", [f"{file}.tmp"])
         engine.execute(f"ATTACH ? AS bestofk (TYPE duckdb, READ_ONLY {read_only})", [str(file)])
         with engine.cursor() as db:
@@ -43,7 +40,7 @@ def attached(file: Path, read_only: bool = False) -> Iterator[Connection]:
         # What was committed is safe in the log, even if the file cannot take it in now.
         with suppress(duckdb.Error):
             # An engine that has spilled to disk refuses this, and would refuse another store.
-            engine.execute("DETACH bestofk; SET threads = 1; RESET temp_directory")
+            engine.execute("DETACH bestofk; RESET temp_directory")
             reusable = True
     finally:
         if reusable:

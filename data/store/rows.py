@@ -13,6 +13,8 @@ from bestofk.data.store.workspace import Connection
 
 # Rows travel this many at a time, since DuckDB needs many times a text's size to parse it.
 BATCH_ROWS = 20_000
+# An open store always has today's format, so a table's columns are asked for once.
+_COLUMN_TYPES: dict[str, dict[str, str]] = {}
 
 
 def insert_rows(db: Connection, table: str, rows: Iterable[Mapping[str, Any]]) -> None:
@@ -62,8 +64,10 @@ def _parsed(text: str, order: list[int]) -> list[Any]:
 
 
 def _column_types(db: Connection, table: str) -> dict[str, str]:
-    columns = db.execute(f"SELECT * FROM {table} LIMIT 0").description
-    return {name: str(kind) for name, kind, *_ in columns}
+    if table not in _COLUMN_TYPES:
+        columns = db.execute(f"SELECT * FROM {table} LIMIT 0").description
+        _COLUMN_TYPES[table] = {name: str(kind) for name, kind, *_ in columns}
+    return _COLUMN_TYPES[table]
 
 
 def select_rows(db: Connection, query: str, parameters: Sequence[Any] = ()) -> list[dict[str, Any]]:

@@ -74,12 +74,7 @@ class Workspace:
         try:
             with self._reading() if self.read_only else self._turn() as db:
                 db.begin()
-                try:
-                    yield db
-                except BaseException:
-                    # After Ctrl+C a query goes on in other threads, and closing would wait for it.
-                    db.interrupt()
-                    raise
+                yield db
                 db.commit()
         except Timeout:
             raise StoreError(f"{self.store_file} is busy with another bestofk command.") from None

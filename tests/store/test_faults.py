@@ -111,7 +111,6 @@ import os, signal, sys, threading
 from bestofk.app.cli import main
 from bestofk.data.store import boards
 def endless(db):
-    db.execute("SET threads = 1")  # DuckDB looks for signals only while this thread works.
     threading.Timer(0.2, os.kill, (os.getpid(), signal.SIGINT)).start()
     db.execute("SELECT sum(hash(range)) FROM range(10000000000000)").fetchall()
 signal.signal(signal.SIGINT, signal.default_int_handler)

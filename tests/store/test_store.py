@@ -263,7 +263,7 @@ def test_a_store_is_whole_and_free_between_transactions(workspace):
 
 def test_a_query_that_spills_to_disk_does_not_affect_the_next(workspace):
     with workspace.transaction() as db:
-        db.execute("SET memory_limit = '30MB'; SET threads = 1")
+        db.execute("SET memory_limit = '30MB'")
         db.execute("CREATE TEMP TABLE big AS SELECT hash(range) FROM range(5000000)")
         assert list(workspace.path.glob("*.tmp/*"))
     with workspace.transaction() as db:
