@@ -45,7 +45,7 @@ def find_candidates(table: Table, slots: Sequence[Hashable]) -> tuple[list[str],
     labels, traits["marks"] = _printed(table, is_grid)
     labels = _respelt(table, labels, runs)
     if _are_runs(table, labels, slots, traits):
-        slots = _runs_by_setting(list(zip(labels, slots, strict=True)), runs, traits)
+        slots = _runs_by_setting(table, list(zip(labels, slots, strict=True)), runs, traits)
         titles = name_some(one.label for one in repeats)
         table.guess(f"Rows that differ in {titles} were read as one candidate's runs.", "--column")
     else:
@@ -147,10 +147,10 @@ def _are_runs(
 
 
 def _runs_by_setting(
-    owners: Sequence[Hashable], runs: Sequence[Hashable], traits: Traits
+    table: Table, owners: Sequence[Hashable], runs: Sequence[Hashable], traits: Traits
 ) -> Sequence[Hashable]:
     """Where each setting drew seeds of its own, they are counted, so that settings stay apart."""
-    tuned = [texts for label, texts in traits.items() if is_tuned(label, texts, owners)]
+    tuned = [texts for label, texts in traits.items() if is_tuned(table, label, texts, owners)]
     if not tuned or len(set(zip(owners, runs, strict=True))) < len(runs):
         return runs
     counted: list[Hashable] = list(runs)

@@ -120,6 +120,8 @@ def candidates_across(table: Table) -> Table | None:
     titles = list(dict.fromkeys(one["Candidate"] for one in labels.values()))
     are_named = share_of_models(titles) > 0.5 or any(map(_names_a_side, titles))
     are_unknown = not any(one.heading.is_known for one in across)
+    is_short = (words.mentions("short_model", one) or _names_a_candidate(one) for one in titles)
+    are_named |= bool(with_metrics) and 2 * sum(is_short) > len(titles)
     is_sure = bool(table.candidates_in or (are_named and (are_unknown or with_metrics)))
     # They could also be one candidate's tasks, but seeds are seldom what is compared.
     is_likely = (

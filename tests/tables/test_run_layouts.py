@@ -384,3 +384,36 @@ def test_a_target_that_is_taken_for_the_task_is_announced():
 def test_the_tries_of_a_search_are_not_the_runs_behind_a_mean(title, count):
     results = read(f"{title}\nmodel\taccuracy\nheron\t71.5 ± 2.1\nfinch\t70.0 ± 2.2\n")
     assert [one.run_count for one in results.scores] == [count, count]
+
+
+@pytest.mark.parametrize("counter", ["fold", "seed"])
+@pytest.mark.parametrize(
+    ("titles", "are_candidates"),
+    [("rf_acc,svm_acc", True), ("acc_lr,acc_xgb", True), ("clean_acc,robust_acc", False)],
+)
+def test_short_names_of_models_beside_a_metric_are_candidates(counter, titles, are_candidates):
+    results = read(f"{counter},{titles}\n1,0.91,0.85\n2,0.93,0.87\n3,0.89,0.83\n")
+    assert (names(results) == titles.split(",")) == are_candidates
+    if are_candidates:
+        assert [one.value for one in results.scores] == pytest.approx([0.91, 0.85])
+        assert not any(one.close_call for one in results.guesses)
+
+
+@pytest.mark.parametrize(
+    ("titles", "numbers", "count"),
+    [
+        ("run,max_len", "128 256 512 64 128 256", 6),
+        ("run,noise", "0.1 0.2 0.3 0.05 0.15 0.25", 6),
+        ("run,n_trees", "100 200 500 100 100 100", 4),
+        ("run,epochs", "17 23 31 12 29 18", 2),
+        ("run,epochs", "3 4 7 2 9 5", 2),
+        ("run,time", "10 20 15 10 30 20", 2),
+        ("seed,epochs", "15 20 35 10 25 20", 2),
+    ],
+)
+def test_round_numbers_that_change_with_the_run_are_settings(titles, numbers, count):
+    rows = (
+        f"{'ab'[row // 3]},{row % 3 + 1},{number},0.8{row}3"
+        for row, number in enumerate(numbers.split())
+    )
+    assert len(read("\n".join([f"model,{titles},acc", *rows])).candidates) == count

@@ -12,6 +12,8 @@ from bestofk.ingest.tables.table import Column, Table, filled_down, rows_by
 
 REPEATS = ("run", "fold", "repeat")
 
+_ROUND = re.compile(r"[0.]*[1-9]\.?5?[0.]*(?:e-?\d+)?|0|16|32|64|128|256|512|1024|2048|4096")
+
 Keys = Sequence[Hashable]
 
 
@@ -28,15 +30,25 @@ def is_measured(label: str, texts: Sequence[str]) -> bool:
     return words.says("measured", label) and not is_a_size
 
 
-def is_tuned(label: str, texts: Sequence[str], owners: Keys) -> bool:
+def is_tuned(table: Table, label: str, texts: Sequence[str], owners: Keys) -> bool:
     """Whether a column that varies within an owner's rows parts them into several settings.
 
-    Its header may say so, or else each of its values was run more than once.
+    Its header or its round numbers may say so, or else each value was run more than once.
     """
     if is_measured(label, texts) or not _parts(texts, owners):
         return False
     groups = rows_by(zip(owners, texts, strict=True)).values()
-    return words.mentions("chosen", label) or all(len(rows) > 1 for rows in groups)
+    is_said = words.mentions("chosen", label) or _are_picked(table, texts)
+    return is_said or all(len(rows) > 1 for rows in groups)
+
+
+def _are_picked(table: Table, texts: Sequence[str]) -> bool:
+    """Numbers such as 0.85, 200 and 256 beside `run`, which unlike `seed` may count the tries."""
+    if not all(one.says("run_name") for one in table.having(*REPEATS)):
+        return False
+    numbers = {text.removesuffix(".0") for text in texts if text}
+    # Any small count has one digit.
+    return max(map(len, numbers), default=0) > 1 and all(map(_ROUND.fullmatch, numbers))
 
 
 def about_one_run(table: Table) -> Iterator[Vote]:
@@ -70,7 +82,7 @@ def _was_chosen(column: Column, owners: Keys, seeds: Keys) -> bool:
     is_outcome = is_measured(column.leaf, column.texts) or column.says("status")
     if is_outcome or column.says("maybe_run", *REPEATS) or column.role == "name":
         return False
-    if is_tuned(column.label, column.texts, owners):
+    if is_tuned(column.table, column.label, column.texts, owners):
         return True
     if not column.is_numeric:
         return not _labels_the_rows(column)
@@ -85,9 +97,12 @@ def swept_numbers(table: Table) -> Iterator[Vote]:
         return
     runs = _keys(table, _owning(table) + table.having("setting", *REPEATS))
     for column in table.having("score")[:-1]:
-        is_grid = not column.heading.is_known and 1 < column.variety <= table.height / 2
-        if is_grid and _parts(column.texts, runs):
+        if column.heading.is_known:
+            continue
+        if 1 < column.variety <= table.height / 2 and _parts(column.texts, runs):
             yield Vote(column, "setting", HEADER, "the same runs come under each of its values")
+        elif table.having("score")[-1].heading.is_metric and _are_picked(table, column.texts):
+            yield Vote(column, "setting", HEADER, "it holds round numbers before a metric")
 
 
 def _owning(table: Table) -> list[Column]:
