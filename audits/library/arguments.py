@@ -189,6 +189,10 @@ def by_label(given: Any, labels: Labels, field: str, *, partial: bool = False) -
     keys_fit = isinstance(given, Mapping) and values.keys() <= set(labels)
     # As in pandas, a Series meets a plain array in order.
     unnamed = isinstance(labels, range) and not (keys_fit or (partial and len(keys) != len(labels)))
+    places = [key for key in keys if isinstance(key, int)]
+    if unnamed and places != sorted(places):
+        message = f"{field} is taken in its order, not by its shuffled index, as the scores have no"
+        warnings.warn(f"{message} labels. Give both as Series, or both as arrays.", stacklevel=4)
     if unnamed or not is_named(given) or keys == list(labels):
         return [value for _, value in pairs]
     if len(values) < len(pairs):

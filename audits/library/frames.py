@@ -1,7 +1,6 @@
 """Scores on several tasks, as a claim on a table."""
 
 import warnings
-from collections.abc import Mapping
 from itertools import chain, compress
 from typing import Any
 
@@ -10,6 +9,7 @@ import numpy as np
 from bestofk.audits.audit import Audit
 from bestofk.audits.claim.assemble import audit_case
 from bestofk.audits.library import arguments as read
+from bestofk.audits.library.bystanders import without_bystanders
 from bestofk.data.claims import Case, amend, parse_claim
 from bestofk.data.errors import InputError, name_some, unknown_name
 from bestofk.data.observations import Observation, mean_score
@@ -34,7 +34,7 @@ _CLAIM_KEYS = {
 _NO_TASKS = ("sd", "stderr", "size", "run_count", "run", "fold", "repeat", "rank", "setting_word")
 
 
-def audit_tasks(scores: Any, given: Mapping[str, Any]) -> Audit:
+def audit_tasks(scores: Any, given: dict[str, Any]) -> Audit:
     """`scores` is candidates x tasks."""
     labels, rows = read.task_rows(scores)
     names = read.unique_names(labels)
@@ -54,6 +54,9 @@ def audit_tasks(scores: Any, given: Mapping[str, Any]) -> Audit:
     grid = np.array([[values.get((name, str(task)), np.nan) for task in tasks] for name in names])
     _require_tasks(tasks, getattr(scores, "columns", None), grid)
     read.require_no_total(tasks, grid, "scores")
+    kept, given = without_bystanders(labels, grid, given)
+    labels, names = [labels[row] for row in kept], tuple(names[row] for row in kept)
+    scored = tuple(cell for cell in scored if cell.candidate in names)
     costs = read.cost_cells(given.get("cost", [None] * len(names)), labels)
     results = Results(
         "library",

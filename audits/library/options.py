@@ -19,6 +19,7 @@ from bestofk.audits.evidence.repeats import Mask, Runs
 from bestofk.audits.evidence.requirements import require_coherent, require_one_unit, require_tasks
 from bestofk.audits.evidence.sides import is_marked_ours, our_rows, require_sides
 from bestofk.audits.library import arguments as read
+from bestofk.audits.library.bystanders import without_bystanders
 from bestofk.audits.result import EvidenceLevel, Input
 from bestofk.audits.table.costs import read_costs
 from bestofk.data.errors import InputError
@@ -73,6 +74,10 @@ def audit_rows(
     claims, scale, count = given.get("claims", "average"), given.get("scale"), given.get("runs")
     require_coherent(claims, given.get("within"))
     require_tasks(claims, 1)
+    kept, given = without_bystanders(labels, scores[:, None], given)
+    if len(kept) < len(labels):
+        labels, scores = [labels[row] for row in kept], scores[kept]
+        runs, items = runs and runs.take(kept), items and replace(items, values=items.values[kept])
     names = ("",) * len(scores) if evidence == "summary" else read.unique_names(labels)
     n, inputs = read.whole(given.get("n"), "n"), []
     se, run_sd = (read.noise(given.get(name), labels, name) for name in ("se", "noise_sd"))

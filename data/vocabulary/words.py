@@ -66,6 +66,11 @@ def about_size(text: str) -> list[str]:
     return pattern("about_size").findall(pattern("training_count").sub("", words(text)))
 
 
+def names_a_reference(name: str) -> bool:
+    """Whether a row's name is that of a guesser, a person or a ceiling, which cannot win."""
+    return says("reference", re.sub(r"(?<=.)\(.*\)", "", name)) or name.lower().endswith("(oracle)")
+
+
 def candidate_rank(header: str) -> int | None:
     """How surely a header marks the candidates' names, 0 being surest; None if it does not."""
     return next((rank for rank in range(4) if says(f"candidate_{rank + 1}", header)), None)

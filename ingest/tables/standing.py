@@ -45,10 +45,9 @@ def roles_of(table: Table, names: list[str], traits: Mapping[str, Sequence[str]]
 
 
 def _role_of(name: str, is_on_a_board: bool) -> Role:
-    said, lower = words.words(re.sub(r"(?<=.)\(.*\)", "", name)), name.lower()
-    if words.pattern("reference").fullmatch(said) or lower.endswith("(oracle)"):
+    if words.names_a_reference(name):
         return "reference"
-    is_said = said == "baseline" or lower.endswith("(baseline)") or lower.startswith("baseline:")
+    is_said = re.fullmatch(words.expression("named_baseline"), name, re.I)
     return "baseline" if is_said and not is_on_a_board else "search"
 
 

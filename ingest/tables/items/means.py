@@ -8,6 +8,7 @@ import numpy as np
 from bestofk.data.errors import name_some
 from bestofk.data.observations import results_of_items
 from bestofk.data.records import ItemScores, Results, Task
+from bestofk.data.vocabulary import words
 from bestofk.data.vocabulary.metrics import metric_kind
 from bestofk.ingest.cells import LARGEST_SCORE
 from bestofk.ingest.tables.items.loading import Loaded
@@ -37,7 +38,7 @@ def results_of(table: Table, loaded: Loaded) -> Results:
     results = results_of_items(table.grid.format, matrices, stated, table.grid.origin)
     if not results.scores:
         raise table.refusal("the table holds no scores.")
-    return table.added_to(_with_dates(results, loaded))
+    return table.added_to(_with_references(table, _with_dates(results, loaded)))
 
 
 def _stem(origin: str) -> str:
@@ -63,6 +64,20 @@ def _drop_failed_ratings(table: Table, matrix: ItemScores) -> None:
             f"{names} has -1 on {failed.sum():,} items, among ratings of 1 or more. That marks a "
             "rating that failed, so those were read as missing."
         )
+
+
+def _with_references(table: Table, results: Results) -> Results:
+    """Beside a single candidate, a guesser is what that one is compared with."""
+    given = table.options.plan.rows if table.options.plan else {}
+    names = (one.name for one in results.candidates if one.name not in given)
+    aside = list(filter(words.names_a_reference, names))
+    if not 0 < len(aside) < len(results.candidates) - 1:
+        return results
+    table.guess(f"Read as a reference, which cannot win: {name_some(aside)}.", "--row")
+    rows = (
+        replace(one, role="reference") if one.name in aside else one for one in results.candidates
+    )
+    return replace(results, candidates=tuple(rows))
 
 
 def _with_dates(results: Results, loaded: Loaded) -> Results:
