@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import compress
 
 from bestofk.audits.checks.grounds import Grounds
 from bestofk.audits.formatting import and_list
@@ -52,6 +53,11 @@ def guesses(grounds: Grounds, audit: Figures) -> Iterator[Finding]:
         )
     sizes = (one.resolution.n for one in grounds.noise.counted)
     reasons = [size.reason for size in sizes if size and not size.sure]
+    reasons += dict.fromkeys(
+        f"By its own row, {name} was scored on {one.samples[name]:,} items."
+        for one in grounds.noise.counted
+        for name in compress(panel.names, panel.sampled(one))
+    )
     if reasons and audit.evidence != "items" and not panel.claim.noise.se:
         severity: Severity = "warning" if audit.withheld == "ambiguous_size" else "note"
         yield Finding("ambiguous_size", severity, " ".join(reasons[:3]))

@@ -32,8 +32,9 @@ def panel_doubts(panel: Panel, noise: ItemNoise, has_items: bool) -> Doubts:
             guessed["stand_in_noise"] = guessed.get("stand_in_noise", rows) | rows
         if size and others:
             fewest = min(fewest, min(others) / size.value)
-        elif size and not size.sure:
-            guessed["ambiguous_size"] = guessed.get("ambiguous_size", rows) | rows
+        unsure = rows if size and not (size.sure or others) else rows & panel.sampled(column)
+        if unsure.any():
+            guessed["ambiguous_size"] = guessed.get("ambiguous_size", unsure) | unsure
     partial = bool(noise.unknown) and noise.se is not None
     return Doubts(scores, guessed, _rounding(panel), fewest, partial)
 

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -19,10 +19,14 @@ _NO_FACTS = TaskFacts()
 
 @dataclass(frozen=True, eq=False)
 class ResolvedTask:
-    """A task with its gaps filled in, and how sure each of those is."""
+    """A task with its gaps filled in, and how sure each of those is.
+
+    `samples` has the rows whose own settings say that they were scored on fewer items than usual.
+    """
 
     task: Task
     resolution: Resolution
+    samples: Mapping[str, int]
 
     @property
     def item_set(self) -> tuple[str, str | None] | None:
@@ -113,10 +117,18 @@ def resolve_columns(tasks: Sequence[Task], results: Results, claim: Claim) -> li
     for score in results.scores:
         values[score.task_key].append(score.value)
     shared = shared_scales((task, values[task.key]) for task in tasks)
-    parts = parts_scored(pair for one in results.candidates for pair in one.attributes.items())
+    parts, samples = parts_scored(results.candidates)
     resolver = partial(resolve, context=results.caption, parts=parts)
     return [
-        _resolved(task, facts.get(task.name, _NO_FACTS), claim, resolver, values[task.key], shared)
+        _resolved(
+            task,
+            facts.get(task.name, _NO_FACTS),
+            claim,
+            resolver,
+            values[task.key],
+            shared,
+            samples,
+        )
         for task in tasks
     ]
 
@@ -128,6 +140,7 @@ def _resolved(
     resolver: Callable[..., Resolution],
     values: list[float],
     shared: dict[str, Scale],
+    samples: Mapping[str, int],
 ) -> ResolvedTask:
     fitness = claim.fitness
     if facts.proportion is not None:
@@ -166,7 +179,8 @@ def _resolved(
         chance=chance if facts.chance is None else facts.chance,
         constant_scores=facts.constant_scores or constants,
     )
-    return ResolvedTask(completed, known)
+    usual = known.n.value if known.n and known.n.reason else 0
+    return ResolvedTask(completed, known, {row: own for row, own in samples.items() if own < usual})
 
 
 def _require_in_range(task: Task, scale: Scale, values: list[float], claim: Claim) -> None:

@@ -39,7 +39,7 @@ class ItemNoise:
 
 def item_noise(panel: Panel) -> ItemNoise:
     published = np.array([_published(panel, task) for task in panel.tasks]).T
-    of_counts = np.array([_binomial(panel, task) for task in panel.tasks]).T
+    of_counts = np.array([_binomial(panel, column) for column in panel.columns]).T
     own = np.where(np.isnan(published), of_counts, published)
     by_task = np.where(np.isnan(own), np.fmax.reduce(own), own) * panel.factors
     known = ~np.isnan(by_task[0])
@@ -74,13 +74,15 @@ def _published(panel: Panel, task: Task) -> list[float]:
     return [error or np.nan for error in errors]
 
 
-def _binomial(panel: Panel, task: Task) -> Floats:
+def _binomial(panel: Panel, column: ResolvedTask) -> Floats:
+    task = column.task
     cells, full = panel.column(task), FULL_MARKS.get(task.scale or "unbounded")
     if full is None:
         return np.full(len(cells), np.nan)
     sized_by_claim = {fold(name) for name, facts in panel.claim.tasks.items() if facts.n}
     stated = panel.claim.noise.n is not None or fold(task.name) in sized_by_claim
-    sizes = np.array([(task.n if stated else cell.n or task.n) or np.nan for cell in cells])
+    own = (None if stated else cell.n or column.samples.get(cell.candidate) for cell in cells)
+    sizes = np.array([n or task.n or np.nan for n in own])
     return full * binomial_se(np.array([cell.value for cell in cells]) / full, sizes)
 
 

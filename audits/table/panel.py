@@ -151,6 +151,10 @@ class Panel:
             self._columns[key] = [self.cells[name, key] for name in self.names]
         return self._columns[key]
 
+    def sampled(self, column: ResolvedTask) -> Mask:
+        """The rows that were scored on only some of a column's items."""
+        return np.array([name in column.samples for name in self.names])
+
     def only(self, place: int, names: Sequence[str], claim: Claim) -> "Panel":
         """One task, in its own units, and some of the rows."""
         task = self.tasks[place]

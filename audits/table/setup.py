@@ -93,6 +93,7 @@ def _is_binomial(panel: Panel, noise: ItemNoise) -> bool:
         and task.n is not None
         and panel.columns[0] in noise.counted
         and bool(noise.binomial.all())
+        and not panel.sampled(panel.columns[0]).any()
         and all(cell.n in (None, task.n) for cell in panel.column(task))
     )
 

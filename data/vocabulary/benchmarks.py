@@ -17,6 +17,7 @@ from itertools import groupby
 
 from bestofk.data.markup import plain
 from bestofk.data.names import fold
+from bestofk.data.vocabulary import words
 from bestofk.data.vocabulary.metrics import MetricKind, metric_kind, metric_mentions
 
 _WORD = re.compile(r"[^\W_]+|\+")
@@ -123,16 +124,12 @@ def find_benchmark(task: str) -> Benchmark | None:
     return next(iter(_named(task)), None)
 
 
-@cache
-def _qualifiers() -> re.Pattern[str]:
-    return re.compile("|".join(_lines("qualifiers.txt")))
-
-
 def unexplained(text: str, context: str = "") -> str:
     """The words of a header that are no metric, split or way of prompting."""
     for _, start, end in metric_mentions(text, context):
         text = text[:start] + " " * (end - start) + text[end:]
-    return " ".join(_WORD.findall(_qualifiers().sub(" ", text.lower().replace("_", " "))))
+    rest = re.sub(words.expression("qualifier"), " ", text.lower().replace("_", " "))
+    return " ".join(_WORD.findall(rest))
 
 
 @lru_cache(maxsize=4096)

@@ -115,9 +115,11 @@ def _attach(table: Table, column: Column, scores: Sequence[Series]) -> bool:
         )
         factor, centres = widening(int(level[0])), owners[0].by_row
         fields = {end: centres + (values - centres) * factor for end, values in fields.items()}
+    if column.role == "run_count" and column.says("fold_count"):
+        fields["fold_count"] = fields["run_count"]
     for owner in owners:
         owner.beside = fields | owner.beside
-        if column.role == "n" and words.mentions("test", column.title):
+        if column.role == "n" and words.mentions("any_owner", column.title):
             # An `n` before `n_test` is the size of all the data.
             owner.beside["n"] = np.fmin(owner.beside["n"], fields["n"])
     whose = "every score" if len(owners) > 1 else repr(owners[0].heading.full_name)

@@ -103,7 +103,17 @@ class ScoreReader:
                 score = _with_singles(score, series, row)
             if series.beside or cell.spread or cell.aside or cell.interval:
                 score = self._with_noise(score, _in_row(series.beside, row), cell, asides)
+            if "fold_count" in series.beside and (score.run_count or 1) > 1 and not score.folds:
+                score = self._over_folds(score)
             yield score
+
+    def _over_folds(self, score: Score) -> Score:
+        """Folds share training rows, so they differ less than runs (Nadeau and Bengio 2003)."""
+        self.table.guess("Spreads over folds were widened, as folds share their training rows.")
+        wider = math.sqrt(2 + 1 / ((score.run_count or 2) - 1))
+        return replace(
+            score, sd=score.sd and score.sd * wider, stderr=score.stderr and score.stderr * wider
+        )
 
     def _asides_are_spreads(self, series: Series) -> bool:
         """A number in brackets may also be a rank, a gain or a second score."""

@@ -9,12 +9,15 @@ from typing import get_args
 from bestofk.data.errors import InputError, name_some
 from bestofk.data.records import Candidate, Role, Status
 from bestofk.data.vocabulary import words
-from bestofk.ingest.cells import is_missing, parse_rank
+from bestofk.ingest.cells import is_missing, parse_count, parse_rank
+from bestofk.ingest.tables.rules.companions import counts_tries
 from bestofk.ingest.tables.rules.runs import REPEATS
 from bestofk.ingest.tables.series import Series
 from bestofk.ingest.tables.table import Column, Table
 
 _STOPPED: tuple[Status, ...] = ("pruned", "failed", "unfinished")
+# A larger number is an id.
+_MOST_TRIES = 10**6
 
 
 def roles_of(table: Table, names: list[str], traits: Mapping[str, Sequence[str]]) -> list[Role]:
@@ -92,6 +95,16 @@ def judged(
         else one
         for one in candidates
     ]
+
+
+def with_tries(table: Table, candidates: list[Candidate]) -> list[Candidate]:
+    """A row that is the best of its submissions or trials adds them all to k."""
+    for column in filter(counts_tries, table.having("setting") if table.is_board else ()):
+        table.guess(f"{column.label!r} was read as each row's number of tries.")
+        counts = (parse_count(one.attributes.get(column.label, "")) for one in candidates)
+        tries = (n if n and 0 < n <= _MOST_TRIES else 1 for n in counts)
+        return [replace(one, tries=n) for one, n in zip(candidates, tries, strict=True)]
+    return candidates
 
 
 def with_shots(

@@ -20,7 +20,7 @@ from bestofk.ingest.tables.ranking import ranking
 from bestofk.ingest.tables.scores import ScoreReader
 from bestofk.ingest.tables.series import Series, Slot, gather, row_slots, score_columns
 from bestofk.ingest.tables.spreads import find_spreads
-from bestofk.ingest.tables.standing import judged, with_shots
+from bestofk.ingest.tables.standing import judged, with_shots, with_tries
 from bestofk.ingest.tables.table import Table
 from bestofk.ingest.tables.tasks import give_tasks
 
@@ -66,7 +66,7 @@ def _applied(table: Table, rows: Mapping[int, str], plan: TablePlan) -> Results:
         replace(one, role="search") if plan.rows.get(one.label) == "candidate" else one
         for one in judged(table, candidates, series, names)
     ]
-    candidates = with_shots(table, candidates, series, names)
+    candidates = with_shots(table, with_tries(table, candidates), series, names)
     is_history = any(one.says("step") for one in table.having("name"))
     metric, tasks = ranking(table, series, is_history)
     columns = zip((one.task for one in series), scores, strict=True)

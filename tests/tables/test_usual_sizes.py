@@ -39,6 +39,11 @@ def audit(cli, tmp_path):
         beside("limit", 0.01),
         f'{{"limit": 200.0, {BOARD}}}',
         beside("subject", "anatomy"),
+        beside("subset", "de"),
+        f"GSM8K and the rest were run on 200 random questions\n{TABLE}",
+        f"Trained on GSM8K and evaluated on 200 examples\n{TABLE}",
+        f"GSM8K is below. We used 200 questions\n{TABLE}",
+        "model,MMLU (64 samples)\nheron,71.5\nfinch,68.0\n",
         beside("subset", "v20240"),
         f"Effect of tuning on 200 random questions\n{TABLE}",
         f"MMLU and MATH (500 questions each)\n{TABLE}",
@@ -67,6 +72,9 @@ def test_a_sign_of_fewer_items_withholds_the_verdict_until_n_is_given(audit, tex
         beside("notes", "trained on 200 random examples"),
         f"# MMLU, 14042 questions\n{TABLE}",
         beside("subset", "mmlu_all"),
+        beside("subset", "en"),
+        f"GSM8K was run on 200 random questions\n{TABLE}",
+        f"MMLU results; see below for GSM8K (250 problems)\n{TABLE}",
         beside("subset", "all subjects"),
         beside("limit", 100_000),
         beside("notes", "fine-tuned on 200 random examples"),
@@ -145,6 +153,38 @@ def test_scores_on_a_whole_set_seldom_look_like_a_sample(name, n, digits):
     tables = [rng.binomial(n, rng.uniform(0.6, 0.9, 2 + one % 7)) for one in range(300)]
     flagged = [resolve(Task(name), (100 * one / n).round(digits)).other_sizes for one in tables]
     assert sum(map(bool, flagged)) <= 1
+
+
+@pytest.mark.parametrize(
+    ("rows", "verdict"),
+    [
+        # Finch is on the whole set. On 200 items, wren's SE is 3.5 points, and on 20 it is 11.
+        ("heron,71.5,;finch,68.0,;wren,50.0,first 200 questions", "holds"),
+        ("heron,71.5,;finch,68.0,;wren,60.0,first 20 questions", "within_luck"),
+        ("heron,71.5,;finch,68.0,first 200 questions", "within_luck"),
+        ("heron,91.5,first 200 questions;finch,68.0,", "undecided"),
+        ("Human,89.5,subset of 200 questions;heron,71.5,;finch,68.0,", "holds"),
+    ],
+)
+def test_one_rows_note_gives_that_rows_size(audit, rows, verdict):
+    assert audit(f"model,MMLU,notes;{rows};".replace(";", "\n"))["verdict"] == verdict
+
+
+@pytest.mark.parametrize(
+    ("header", "n", "sure"),
+    [
+        ("MMLU (100 samples)", 100, True),
+        ("MMLU (5-shot, 1,140 questions)", 1140, True),
+        ("accuracy (500 questions)", 500, True),
+        ("accuracy (500 samples)", 500, False),
+        ("HumanEval (200 samples)", 164, True),
+        ("GSM8K (8 samples)", 1319, False),
+        ("AIME 2024 (960 problems)", 30, True),
+    ],
+)
+def test_a_count_in_a_header_is_the_size_where_it_can_be(header, n, sure):
+    known = resolve(Task(header), [71.3, 68.1])
+    assert (known.n.value, known.n.sure, known.lower_is_better.sure) == (n, sure, True)
 
 
 def test_the_english_half_of_headqa_has_its_size():

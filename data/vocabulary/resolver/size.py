@@ -2,23 +2,44 @@
 
 import math
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from fractions import Fraction
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from bestofk.data.records import FULL_MARKS, Floats, Resolved, Task
+from bestofk.data.names import fold
+from bestofk.data.records import FULL_MARKS, Candidate, Floats, Resolved, Task
 from bestofk.data.vocabulary import words
-from bestofk.data.vocabulary.benchmarks import Mention, find_benchmark, unexplained
+from bestofk.data.vocabulary.benchmarks import (
+    Benchmark,
+    Mention,
+    benchmark_in,
+    find_benchmark,
+    unexplained,
+)
 from bestofk.data.vocabulary.resolver.scale import scale_of
 
 # How seldom a whole set's scores may all fall on a smaller set's steps by chance.
 _COINCIDENCE = 1e-4
 
+# A size, and its other readings if it is in doubt.
+_Size = tuple[Resolved[int], tuple[int, ...]]
 
-def parts_scored(settings: Iterable[tuple[str, str]]) -> set[str]:
-    """What rows' settings say was scored, in words such as `limit 100` or `anatomy`."""
+
+def parts_scored(rows: Sequence[Candidate]) -> tuple[set[str], dict[str, int]]:
+    """What the rows' settings say was scored, in words such as `limit 100` or `anatomy`.
+
+    Where only some rows speak of a sample, and each counts it, their counts come instead.
+    """
+    said = {row.name: own for row in rows if (own := _parts(row.attributes.items()))}
+    counts = {name: min(map(_count, own)) for name, own in said.items()}
+    if len(said) < len(rows) and all(counts.values()):
+        return set(), counts
+    return set().union(*said.values()), {}
+
+
+def _parts(settings: Iterable[tuple[str, str]]) -> set[str]:
     parts: set[str] = set()
     for label, value in settings:
         if words.says("part_of_a_set", label):
@@ -36,9 +57,9 @@ def _samples_in(text: str) -> set[str]:
     return {one for one in words.about_size(text) if words.says("subsampled", one)}
 
 
-def _count(phrase: str) -> float:
+def _count(phrase: str) -> int:
     """A bare number, as in `subset = 2024`, is a name."""
-    return float(re.sub(r"\D", "", phrase) or 0) if " " in phrase else 0
+    return int(re.sub(r"\D", "", phrase)[:18] or 0) if " " in phrase else 0
 
 
 def resolve_size(
@@ -65,9 +86,29 @@ def resolve_size(
     looked_up = None
     if mention and not mention.variant and task.split != "train":
         looked_up = _benchmark_size(task, mention, values, context, parts)
+    looked_up = _size_in_header(task, looked_up)
     if task.n is not None and not (looked_up and looked_up[0].value == task.n):
         return Resolved(task.n, "assumed"), ()
     return looked_up or (None, ())
+
+
+def _size_in_header(task: Task, usual: _Size | None) -> _Size | None:
+    """`(100 samples)` may also count the answers drawn for each item, or the training examples."""
+    header = " ".join([task.name, *task.headers])
+    counted = re.search(words.expression("header_count"), header, re.I)
+    if not counted or not (n := _count(counted[0])):
+        return usual
+    is_plain, is_round = words.mentions("counted_items", counted[0]), n % 50 == 0
+    reason = f"The {n:,} in the header {task.name!r} may not count its test items."
+    if usual is None:
+        size = Resolved(n, "reported") if is_plain else Resolved(n, "assumed", reason, sure=False)
+        return (size, ()) if is_plain or is_round else None
+    size, others = usual
+    if n > size.value or not (is_plain or (n <= min(others, default=n) and (size.sure or others))):
+        return usual
+    if is_plain or is_round:
+        return Resolved(n, "reported"), ()
+    return Resolved(size.value, "assumed", reason, sure=False), (n,)
 
 
 def _shares(values: ArrayLike) -> Floats:
@@ -93,16 +134,31 @@ def _size_by_steps(values: ArrayLike, n: int) -> int | None:
 
 def _sizes_in(text: str, n: int) -> set[int]:
     """Round numbers of test items, as a sample has them, but for a named benchmark's own."""
-    counts = {int(one) for one in map(_count, words.about_size(text)) if 0 < one < n}
-    is_shared = not counts or re.search(r"\b(?:each|per|both)\b", text)
+    counts = {one for one in map(_count, words.about_size(text)) if 0 < one < n}
+    is_shared = not counts or words.mentions("of_several", text)
     named = filter(None, map(find_benchmark, [] if is_shared else text.split()))
     counts -= {size.n for one in named for size in one.sizes}
     return {one for one in counts if one % 10 == 0}
 
 
+def _without_others(caption: str, benchmark: Benchmark) -> str:
+    """Without the clauses that are plainly about another benchmark."""
+    if not words.mentions("about_size", caption) or words.mentions("of_several", caption):
+        return caption
+    own = set(map(fold, benchmark.spellings))
+
+    def is_kept(clause: str) -> bool:
+        other = benchmark_in(clause)
+        if not other or other.ambiguous or words.mentions("source_of_a_model", clause):
+            return True
+        return any(name in fold(clause) or fold(other.benchmark.name) in name for name in own)
+
+    return ". ".join(filter(is_kept, re.split(r"[.;,] ", caption)))
+
+
 def _benchmark_size(
     task: Task, mention: Mention, values: ArrayLike, context: str, parts: Collection[str]
-) -> tuple[Resolved[int], tuple[int, ...]]:
+) -> _Size:
     header = " ".join((task.name, task.metric, *task.headers))
     said = [
         split
@@ -121,12 +177,12 @@ def _benchmark_size(
     others = {one.n for one in (*sizes, *subsets)} | {one.n for one in mention.others}
     others -= {size.n}
     reason = f"The {size.split} set of {benchmark.name} has {size.n:,} items"
-    doubt = ""
+    doubt, caption = "", _without_others(context, benchmark)
     # `subset = Verified` takes nothing from SWE-bench Verified, nor does a limit above its size.
-    samples = {*parts, *_samples_in(f"{header} {context}")} - {*words.words(header).split()}
+    samples = {*parts, *_samples_in(f"{header} {caption}")} - {*words.words(header).split()}
     if any(_count(one) < size.n for one in samples):
         doubt, others = "only a sample of them may have been scored", set()
-    elif stated := _sizes_in(context, size.n) - others:
+    elif stated := _sizes_in(caption, size.n) - others:
         doubt, others = f"the source speaks of {min(stated):,}", others | stated
     elif (by_steps := _size_by_steps(values, size.n)) and by_steps not in others:
         doubt, others = f"every score is a whole count out of {by_steps:,}", others | {by_steps}

@@ -57,15 +57,36 @@ def owner_words(title: str) -> set[str]:
     return set(said.split())
 
 
+def counts_tries(column: Column) -> bool:
+    """Trials are a search's where the table has a best score or setting."""
+    if not column.says("try_count"):
+        return False
+    is_search = any(words.mentions("searched", one.title) for one in column.table.columns)
+    return column.is_numeric and (is_search or not column.says("trial_count"))
+
+
 def _role(column: Column, left: Column) -> str | None:
+    if column.says("fold_count"):
+        # More folds than these are often repeats, which overlap by an unknown amount.
+        is_few = max(column.values, default=0) <= _USUAL_RUNS
+        return "run_count" if is_few and _has_spreads(column.table) else None
     if words.says("run_count", column.title) or _counts_runs(column, left):
         return "run_count"
+    if counts_tries(column):
+        return None
     if not owner_words(column.title) and all(map(parse_margins, column.sample)):
         return "interval"
     if "±" in column.title.replace("+/-", "±") and not words.mentions("interval", column.title):
         return "spread"
     found = (role for entry, role in _BY_WORD.items() if words.mentions(entry, column.title))
     return next(found, "n" if column.says("total") else None)
+
+
+def _has_spreads(table: Table) -> bool:
+    return any(
+        words.mentions("sd", one.title) or any(cell.spread for cell in one.cells)
+        for one in table.columns
+    )
 
 
 def _counts_runs(column: Column, left: Column) -> bool:

@@ -1,0 +1,51 @@
+"""Columns that count folds, episodes, trials and submissions."""
+
+import pytest
+from scipy import stats
+
+from tests.claims.builders import audit_of
+from tests.tables.reading import read
+
+
+def table(titles, first, second):
+    return f"model,{titles}\nheron,{first}\nfinch,{second}\n"
+
+
+@pytest.mark.parametrize(("titles", "between"), [("acc,std", ","), ("acc", " ± ")])
+def test_an_sd_over_folds_gets_the_corrected_variance(titles, between):
+    text = table(f"{titles},n_folds", f"0.910{between}0.02,5", f"0.850{between}0.02,5")
+    t = 0.06 / (2 * 0.02**2 * (1 / 5 + 1 / 4)) ** 0.5
+    assert audit_of(text).p_value == pytest.approx(2 * stats.t.sf(t, 8))
+
+
+@pytest.mark.parametrize("cells", ["0.91,5", "0.91 ± 0.02,50", "0.91 ± 0.02,nested"])
+def test_folds_without_a_spread_or_in_repeats_count_no_runs(cells):
+    assert read(table("acc,n_folds", cells, cells)).scores[0].run_count is None
+
+
+@pytest.mark.parametrize(
+    ("titles", "cells", "n"),
+    [
+        ("n_episodes", "200", 200),
+        ("n_episodes,eval_episodes", "5000,200", 200),
+        ("n_trials", "200", 200),
+        ("episodes", "5000", None),
+        ("train_episodes", "5000", None),
+    ],
+)
+def test_episodes_that_were_scored_are_items(titles, cells, n):
+    assert read(table(f"success_rate,{titles}", f"0.81,{cells}", f"0.55,{cells}")).tasks[0].n == n
+
+
+@pytest.mark.parametrize(
+    ("titles", "first", "second", "tried"),
+    [
+        ("accuracy,submissions", "0.91,120", "0.85,3", 123),
+        ("best_accuracy,n_trials", "0.91,200", "0.85,100", 300),
+        ("accuracy,std,n_trials,best_epoch", "0.91,0.01,5,17", "0.85,0.01,5,23", 2),
+        ("accuracy,submissions", "0.91,open", "0.85,closed", 2),
+    ],
+)
+def test_submissions_and_a_searchs_trials_are_tries(titles, first, second, tried):
+    results = read(table(titles, first, second))
+    assert (results.tried, results.tasks[0].n) == (tried, None)
