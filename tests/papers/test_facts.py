@@ -155,6 +155,37 @@ def test_no_fact_is_invented(sentence):
     assert stated(sentence) == []
 
 
+@pytest.mark.parametrize(
+    ("sentence", "name"),
+    [
+        ("Best results over 40 runs.", "k"),
+        ("The best of 40 runs.", "k"),
+        ("Accuracy (max over 40 seeds).", "k"),
+        ("Lowest test error (%) among 40 independent runs.", "k"),
+        ("Scores are the best run out of 40 trials.", "k"),
+        ("We report the best of 40 runs in mean average precision.", "k"),
+        ("Best accuracy across 40 seeds, averaged over 8 tasks.", "k"),
+        ("Each model is trained 40 times, and the best result is reported.", "k"),
+        ("Best results over 40 runs; the winner is in bold.", "k"),
+        ("Results over 40 runs, with the best in bold.", "runs"),
+        ("The best results over 40 runs are in bold.", "runs"),
+        ("Top-1 accuracy results over 40 runs.", "runs"),
+        ("Max average return over 40 trials.", "runs"),
+        ("Mean of the best accuracy over 40 runs.", "runs"),
+        ("Best results over 40 runs (± std).", "runs"),
+        ("Results of the best configuration over 40 seeds.", "runs"),
+    ],
+)
+def test_the_best_of_several_runs_is_a_search_and_no_mean(sentence, name):
+    for found in (stated(sentence), stated(caption=sentence)):
+        assert [one for one in found if one[0] in ("k", "runs")] == [(name, 40)]
+
+
+def test_runs_are_no_mean_where_the_caption_gives_their_best():
+    said = "We conduct 40 independent runs."
+    assert stated(said, caption="Best results over 40 runs.") == [("k", 40)]
+
+
 def test_a_caption_speaks_for_its_table_alone():
     other = table_html(ROWS, "More results, averaged over 7 seeds.", 2)
     (fact,) = paper(rows=ROWS, more=other).facts

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from bestofk.data.papers import Fact
+from bestofk.data.vocabulary.cues import cue, says
 from bestofk.ingest.papers.facts.text import COUNT, PaperText, Sentence, count_of, main_text_first
 
 _MOST_RUNS = 1000
@@ -49,10 +50,9 @@ _NOT_RUNS = re.compile(
 )
 # Cross-validation also chooses settings, and then lies behind no printed score.
 _FOR_CHOOSING = re.compile(r"\btun|\bselect|\bcho[os]|search|optimi|param|\bbest|determin", re.I)
-_BEST_OF = re.compile(
-    r"\b(?:report|select|cho[os]|pick|tak|keep)\w* (?:\w+ ){0,2}(?:best|highest|max)|best of", re.I
+_BEST_AMONG = cue(
+    "runs.best", rf"(?:[ -][\w@()%-]+){{0,5}}?[ -]{cue('runs.among').pattern} (?:the )?$"
 )
-_AVERAGED = re.compile(r"averag|\bmean|median|deviation", re.I)
 
 _SPREAD_CUE = re.compile(r"standard[ -](?:dev|err)|\bstd|s\.e\.m|confidence int|\bCIs?\b", re.I)
 _MEANINGS = {
@@ -70,7 +70,15 @@ _TESTED = re.compile(
 
 def find(text: PaperText) -> list[Fact]:
     tests = [(one, one.fact("significance", True)) for one in text.sentences(_TESTED)]
-    return main_text_first([*_runs(text), *_spreads(text), *tests])
+    counts = list(_runs(text))
+    # `We perform 40 runs` is no mean where the paper also gives the best of 40.
+    tries = {fact.value for _, fact in counts if fact.name == "k"}
+    counts = [
+        (one, fact)
+        for one, fact in counts
+        if fact.name != "runs" or fact.value not in tries or says("runs.averaged", one.text)
+    ]
+    return main_text_first([*counts, *_spreads(text), *tests])
 
 
 def _runs(text: PaperText) -> Iterator[tuple[Sentence, Fact]]:
@@ -78,12 +86,13 @@ def _runs(text: PaperText) -> Iterator[tuple[Sentence, Fact]]:
         match = next(filter(None, (pattern.search(one.text) for pattern in _REPEATS)), None)
         listed = _LISTED_SEEDS.search(one.text)
         match = match or listed
-        if not match or not _OF_RESULTS.search(one.text) or _NOT_RUNS.search(one.text):
+        if not match or _NOT_RUNS.search(one.text):
             continue
+        is_best = _is_best_of(one.text, match.start(1))
         count = len(re.findall(r"\d+", match[1])) if match is listed else count_of(match[1])
-        if not 2 <= count <= _MOST_RUNS:
+        if not 2 <= count <= _MOST_RUNS or not (is_best or _OF_RESULTS.search(one.text)):
             continue
-        if _BEST_OF.search(one.text) and not _AVERAGED.search(one.text):
+        if is_best:
             yield one, one.fact("k", count)
             continue
         if re.search(_CROSS_VALIDATION, one.text) and "fold" in match[0]:
@@ -93,6 +102,14 @@ def _runs(text: PaperText) -> Iterator[tuple[Sentence, Fact]]:
         named = [] if one.is_general or one.tables else text.tasks.within(one.text[: match.end()])
         for task in [name for name, _ in named] or [""]:
             yield one, one.fact("runs", count, task)
+
+
+def _is_best_of(sentence: str, count_at: int) -> bool:
+    """`The best results are in bold` speaks of the methods, and not of their runs."""
+    picks = (*cue("runs.picking").finditer(sentence), *_BEST_AMONG.finditer(sentence, 0, count_at))
+    clauses = (re.split("[,;]", sentence[one.start() :])[0] for one in picks)
+    is_picked = not all(says("runs.highlighted", one) for one in clauses)
+    return is_picked and not ("±" in sentence or says("runs.averaged", sentence))
 
 
 def _spreads(text: PaperText) -> Iterator[tuple[Sentence, Fact]]:
