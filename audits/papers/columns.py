@@ -76,7 +76,7 @@ def settle_directions(
     usual = fmean(heights.values()) if heights else 0.5
     any_lower = any(column.lower_is_better for column in columns)
     # Words such as `error` and `loss`, which a caption may use in other senses.
-    hinted = {kind.lower_is_better for kind, _, _ in metric_mentions(caption)} if heights else set()
+    hinted = {kind.lower_is_better for kind, _, _ in metric_mentions(caption)}
 
     def settled(column: ScoreColumn) -> ScoreColumn:
         for lower in (
@@ -98,15 +98,21 @@ def settle_directions(
             return replace(column, lower_is_better=True)
         return replace(column, sure=usual > 0.6 and height > (0.6 if any_lower else 0.25))
 
-    return _question_borrowed([one if one.sure else settled(one) for one in columns], ours)
+    columns = [one if one.sure else settled(one) for one in columns]
+    return _question_borrowed(columns, ours, is_hinted=True in hinted)
 
 
-def _question_borrowed(columns: Sequence[ScoreColumn], ours: Sequence[Row]) -> list[ScoreColumn]:
+def _question_borrowed(
+    columns: Sequence[ScoreColumn], ours: Sequence[Row], is_hinted: bool
+) -> list[ScoreColumn]:
     """The table's direction may not hold for a column that would rank the rows the wrong way up."""
     merits = [abs(column.lower_is_better - _height(column, ours)) for column in columns]
     led = [column for column, merit in zip(columns, merits, strict=True) if merit > 0.9]
 
     def checked(column: ScoreColumn, merit: float) -> ScoreColumn:
+        if column.borrowed and column.lower_is_better and not is_hinted and max(merits) < 0.1:
+            # Ours is the worst throughout, on no better ground than a benchmark's usual metric.
+            return replace(column, sure=False)
         if column.borrowed and merit < 0.1 and len(column.scores) > 3:
             lower = _direction_of_peers(column, led, least=6)
             if lower is not None and lower != column.lower_is_better:

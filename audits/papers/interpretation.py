@@ -28,6 +28,7 @@ from bestofk.data.prose import texts_about
 from bestofk.data.records import Results
 from bestofk.data.vocabulary.benchmarks import find_benchmark
 from bestofk.data.vocabulary.cues import says
+from bestofk.data.vocabulary.metrics import metric_kind
 
 # A reader's doubt about these leaves the rows and columns as they are.
 _NOT_OF_LAYOUT = ("--lower-is-better", "--scale")
@@ -77,8 +78,9 @@ def interpret(paper: Paper) -> Interpretation:
 def _read(paper: Paper, table: PaperTable, results: Results) -> _Table:
     grid, corrections = table.grid, paper.corrections.of(table.key)
     rows = rows_of(grid, results)
-    # The corner may name the metric of the whole table.
-    about = f"{caption_of(grid)} {corner_of(grid)}"
+    # The corner may name the metric of the whole table, and so may every candidate's label.
+    is_in_labels = rows and all(row.is_column and metric_kind(row.label) for row in rows)
+    about = f"{rows[0].label if is_in_labels else ''} {caption_of(grid)} {corner_of(grid)}".strip()
     columns = score_columns(results.tasks, rows, about, corrections.lower_is_better)
     in_doubt = any(one.close_call and one.flag not in _NOT_OF_LAYOUT for one in results.guesses)
     abstract = [one.text for one in paper.passages if one.kind == "abstract"]

@@ -1,8 +1,8 @@
-"""Tables that were read with the methods that the paper compares among their columns of scores."""
+"""Tables that were read with the paper's methods among their headers or settings."""
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from bestofk.data.markup import plain
 from bestofk.data.pages import Grid, Page
@@ -83,6 +83,23 @@ def is_candidate(name: str, results: Results) -> bool:
     return any(_holds(text, name) or _holds(text, "ours") for text in texts)
 
 
+def column_of_methods(results: Results, names: Sequence[str]) -> str | None:
+    """The column with the paper's method, where each name comes both with it and without."""
+
+    def is_ours(text: str) -> bool:
+        return any(_holds(text, name) for name in (*names, "ours"))
+
+    rows, plan = results.candidates, results.plan
+    labels = {one.label for one in rows}
+    if not plan or plan.candidates_in != "rows" or any(map(is_ours, labels)):
+        return None
+    for header in plan.columns:
+        sides = {(one.label, is_ours(one.attributes.get(header, ""))) for one in rows}
+        if len(sides) == 2 * len(labels):
+            return header
+    return None
+
+
 def heads_some_columns(name: str, results: Results) -> bool:
     """A name over every column says whose the table is, and not what is compared."""
     headers = (" ".join((*task.key, *task.headers)) for task in results.tasks)
@@ -90,8 +107,9 @@ def heads_some_columns(name: str, results: Results) -> bool:
 
 
 def has_metrics_as_candidates(results: Results) -> bool:
-    metrics = sum(metric_kind(one.label) is not None for one in results.candidates)
-    return 2 * metrics > len(results.candidates)
+    """`Baseline accuracy` and `Foo accuracy` are two methods under one metric."""
+    kinds = [metric_kind(one.label) for one in results.candidates]
+    return len(set(kinds)) > 1 and 2 * sum(map(bool, kinds)) > len(kinds)
 
 
 def has_metrics_as_rows(grid: Grid) -> bool:

@@ -6,13 +6,16 @@ from contextlib import suppress
 from dataclasses import replace
 
 from bestofk.data.errors import InputError
+from bestofk.data.markup import plain
 from bestofk.data.options import ReadOptions
 from bestofk.data.pages import Grid, Page
 from bestofk.data.papers import Corrections, Paper, PaperTable, TableCorrections
 from bestofk.data.plans import TablePlan
 from bestofk.data.records import Results
+from bestofk.ingest.papers.customs import qualified_headers
 from bestofk.ingest.papers.facts import find_facts
 from bestofk.ingest.papers.turning import (
+    column_of_methods,
     contested_headers,
     has_metrics_as_candidates,
     has_metrics_as_rows,
@@ -55,6 +58,12 @@ def _understand(
     if corrections.candidates_in is None:
         methods = [*names, *contested_headers(page, grid, results), *marked_headers(results)]
         results = _turned(grid, options, results, methods) or results
+    column, labels = column_of_methods(results, names), qualified_headers(page, key, grid, results)
+    if results.plan and (column or labels):
+        rows = [[labels.get(plain(text), text) for text in row] for row in grid.rows]
+        options = replace(options, name_column=column, candidates_in=results.plan.candidates_in)
+        with suppress(InputError):
+            results = read_grid(replace(grid, rows=rows), options)
     return PaperTable(key, grid, results)
 
 

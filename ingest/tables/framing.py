@@ -11,7 +11,7 @@ from bestofk.data.markup import plain, without_bold
 from bestofk.data.options import ReadOptions
 from bestofk.data.pages import Grid
 from bestofk.data.vocabulary import words
-from bestofk.ingest.cells import holds_numbers, is_missing, is_number
+from bestofk.ingest.cells import holds_numbers, is_missing, is_number, is_printed_score
 from bestofk.ingest.formats.building import count_titles, padded
 from bestofk.ingest.tables.header_rows import header_depth, header_paths, lone_text
 from bestofk.ingest.tables.headings import names_scores
@@ -48,9 +48,11 @@ def frame(grid: Grid, options: ReadOptions, header_rows: int | None) -> Table:
     columns = range(used[0], used[-1] + 1)
     rows = [[text.strip() for text in row[used[0] : used[-1] + 1]] for row in rows]
     depth = None if marked is None else sum(index < marked for index in kept)
+    ruled = [i for i, row in enumerate(kept) if row in grid.rules]
     if header_rows is None or depth is None:
-        ruled = {i for i, row in enumerate(kept) if row in grid.rules}
         depth = header_depth(rows, depth, ruled, guesses)
+    ends = [depth, *(i for i in ruled if i > depth), len(rows)]
+    _spread_labels([rows[start:end] for start, end in pairwise(ends)])
     above = [text.strip() for row in grid.rows[:titles] for text in dict.fromkeys(row) if text]
     panels, footnotes = _panels(grid, rows, kept, columns, depth)
     if not panels:
@@ -70,6 +72,17 @@ def frame(grid: Grid, options: ReadOptions, header_rows: int | None) -> Table:
         header_rows=kept[depth - 1] + 1 if depth else titles,
         guesses=guesses,
     )
+
+
+def _spread_labels(bands: Sequence[Sequence[list[str]]]) -> None:
+    """Where each ruled band has one label beside its names, that may stand halfway down it."""
+    labels = [{row[0] for row in band} - {""} for band in bands]
+    names = [row[1] * (row[1] != row[0]) for band in bands for row in band if row[1:]]
+    is_beside_names = bands[1:] and names and all(names) and not Column((), names).is_numeric
+    if is_beside_names and {*map(len, labels)} == {1} and not all(band[0][0] for band in bands):
+        for band, (label,) in zip(bands, labels, strict=True):
+            for row in band:
+                row[0] = label
 
 
 def _panels(
@@ -153,7 +166,8 @@ def _is_spread_row(cells: Sequence[str], above: Sequence[str]) -> bool:
 def _is_header(cells: Sequence[str], header: Rows, above: Sequence[str]) -> bool:
     """Whether a row among the data heads the rows below it."""
     if cells[0] and words.names_a_label(cells[0]) and cells[0] in (row[0] for row in header):
-        return True
+        # A candidate may be called `Model` too.
+        return not any(map(is_printed_score, cells)) or any(map(holds_numbers, header[-1]))
     scored = [i for i in range(1, len(cells)) if holds_numbers(above[i])]
     labels = [cells[i] for i in scored if not is_missing(cells[i])]
     if not labels or len(labels) < len(scored) / 2 or any(map(holds_numbers, labels)):
@@ -164,14 +178,22 @@ def _is_header(cells: Sequence[str], header: Rows, above: Sequence[str]) -> bool
 
 
 def _halves(panel: _Panel) -> list[_Panel]:
-    """Tables set side by side: the first column's header comes again over names, after scores."""
+    """Tables set side by side: names come again after scores, headed or bold as the first are."""
     texts = list(zip(*panel.cells[:60], strict=True))
+    bold = [[text != without_bold(text) for text in column] for column in texts]
+
+    def is_like_first(index: int) -> bool:
+        is_between = all(names_scores(" ".join(panel.paths[index + side])) for side in (-1, 1))
+        is_bold_alike = bold[index] == bold[0] and any(bold[0]) and not all(bold[0])
+        is_list = is_between and is_bold_alike and len(set(texts[index])) == len(texts[index])
+        return is_list or panel.paths[index][-1:] == panel.paths[0][-1:]
+
     starts = [0] + [
         index
         for index in range(2, len(texts) - 1)
-        if panel.paths[index][-1:] == panel.paths[0][-1:]
-        and (names := Column((), texts[index])).sample
+        if (names := Column((), texts[index])).sample
         and not (names.is_numeric or names.is_ticks)
+        and is_like_first(index)
         and any(Column((), before).is_numeric for before in texts[max(index - 2, 1) : index])
         and not Column((), texts[0]).is_numeric
     ]

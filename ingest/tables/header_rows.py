@@ -50,14 +50,17 @@ def _opens_a_section(rows: Rows, index: int) -> bool:
 
 
 def _starts_with_scores(rows: Rows) -> bool:
-    """Numbers may be labels too, such as years or noise rates, unless those below are like them."""
     corner = rows[0][0]
-    first = list(filter(None, map(any_cell, rows[0][1:] or rows[0])))
-    if len(first) < len(rows[0][1:] or rows[0]) or words.names_a_label(corner):
+    is_header = words.names_a_label(corner) or (len(corner) > 1 and words.says("setting", corner))
+    return not is_header and _are_scores([row[1:] or row for row in rows[:20]])
+
+
+def _are_scores(rows: Rows) -> bool:
+    """The first row's numbers may be labels, such as years, unless those below are like them."""
+    first = list(filter(None, map(any_cell, rows[0])))
+    if len(first) < len(rows[0]):
         return False
-    if len(corner) > 1 and words.says("setting", corner):
-        return False
-    rest = [[any_cell(text) for text in row[1:] or row] for row in rows[1:20]]
+    rest = [list(map(any_cell, row)) for row in rows[1:]]
     below = [[cell for row in rest if (cell := row[i])] for i in range(len(first))]
     values = [cell.value for cell in first]
 
@@ -98,6 +101,7 @@ def _continues(rows: Rows, index: int, by_numbers: bool, is_ruled: bool) -> bool
     is_unnamed = not names or heads_names
     if not any(holds_numbers(text) or re.match(r"\W*\d+[.,]\d", text) for text in labels):
         says_how = any(words.says("metric", name) or words.says("shots", name) for name in names)
+        says_how |= has_groups and 2 * sum(map(names_scores, labels)) >= len(labels)
         return bool(labels) and (
             is_unnamed or says_how or (has_groups and by_numbers and not is_ruled)
         )
@@ -105,6 +109,9 @@ def _continues(rows: Rows, index: int, by_numbers: bool, is_ruled: bool) -> bool
     cells = list(filter(None, map(any_cell, labels)))
     if is_unnamed and len(cells) > 1 and all(cell.unit not in ("", "%") for cell in cells):
         return by_numbers
+    # A candidate may be called `Model` too.
+    if heads_names and _are_scores([[one[i] for i in numeric] for one in (row, *below)]):
+        return False
     if any(map(is_printed_score, labels)):
         return by_numbers and has_groups and heads_names
     is_spanned = any(above[i] and above[i] == above[i - 1] for i in numeric)

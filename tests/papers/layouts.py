@@ -12,7 +12,7 @@ def grid(text, caption="Results.", label="1", header_rows=1, **more):
     """Rows part at `;` or a new line. `---` is a rule, a lone cell a heading, `>` shades a row."""
     lines = [line.strip() for line in text.replace(";", "\n").strip().splitlines()]
     width = lines[0].count("|") + 1
-    rows, rules, spans, shaded = [], [header_rows], [], []
+    rows, rules, spans, shaded = [], [header_rows or 1], [], []
     for line in lines:
         if line == "---":
             rules.append(len(rows))

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from bestofk.data.vocabulary import words
 from bestofk.data.vocabulary.benchmarks import find_benchmark
+from bestofk.data.vocabulary.cues import says
 from bestofk.ingest.cells import parse_rank
 from bestofk.ingest.tables.headings import read_heading
 from bestofk.ingest.tables.rules import EXCEPTION, HEADER, LABEL, Vote
@@ -170,7 +171,15 @@ def _fit_as_name(table: Table, column: Column, scores: list[Column]) -> float:
         fit -= 2 * (column.variety == 1 < table.height) + column.says("maybe_task", "setting") / 2
         fit -= 2 * (variety <= 0.6 and _lists_sections(column))
         fit -= 0.3 * (rank is None and _groups_rows(column))
+        fit -= 2 * (variety <= 0.6 and _is_backbone(column))
     return max(fit + variety, 0.1) if fit else 0
+
+
+def _is_backbone(column: Column) -> bool:
+    """`Model` before `Method` is what the methods are applied to."""
+    later = (one for one in column.table.columns[column.index + 1 :] if one.variety > 1)
+    is_followed = any(says("label.technique", one.leaf) and not one.is_numeric for one in later)
+    return is_followed and says("label.backbone", column.leaf)
 
 
 def _owns_runs(column: Column) -> bool:
