@@ -39,6 +39,7 @@ def find_blocks(is_ours: Mapping[Row, bool], ablation: bool) -> list[Block]:
         ways.by_repetition,
         ways.by_bracket,
         ways.by_base,
+        ways.by_opening,
         ways.by_turns,
     ]
     blocks = [Block("", tuple(is_ours))]
@@ -229,6 +230,11 @@ class _Divisions:
             if one in bases and (key_of(one.label) in keys or f"{one.label} " in row.label)
         ]
         return max(held, key=lambda one: len(one.label), default=None)
+
+    def by_opening(self, rows: Rows) -> list[Block]:
+        """Every label opens with a backbone, and each backbone has both ours and rivals."""
+        blocks = group(rows, lambda row: row.label.partition(" ")[0])
+        return blocks if blocks[1:] and self._mixed(blocks) == blocks else []
 
     def by_turns(self, rows: Rows) -> list[Block]:
         """Rivals and ours in turn, as where each size of a model stands beside its peers."""

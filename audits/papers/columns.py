@@ -77,6 +77,8 @@ def settle_directions(
     any_lower = any(column.lower_is_better for column in columns)
     # Words such as `error` and `loss`, which a caption may use in other senses.
     hinted = {kind.lower_is_better for kind, _, _ in metric_mentions(caption)}
+    # Beside other metrics, an unknown column is one more, and its neighbours say little of it.
+    is_mixed = len(hinted) > 1 or any(one.task.name == one.task.metric for one in columns)
 
     def settled(column: ScoreColumn) -> ScoreColumn:
         for lower in (
@@ -91,12 +93,15 @@ def settle_directions(
         values = [score.value for score in column.scores.values()]
         # Errors and losses seldom fill the upper part of a percentage's range.
         is_share = any(0.3 * full < median(values) < max(values) <= full for full in (1, 100))
-        if is_share and not any_lower and (usual >= 0.25 or len(values) < 3):
+        is_share &= not any_lower and (height > 0.5 or not is_mixed)
+        if is_share and (usual >= 0.25 or len(values) < 3):
             return replace(column, sure=usual >= 0.25)
         # A paper's own method is seldom the worst.
         if height <= 0.2 and (usual < 0.35 or any_lower):
             return replace(column, lower_is_better=True)
-        return replace(column, sure=usual > 0.6 and height > (0.6 if any_lower else 0.25))
+        return replace(
+            column, sure=usual > 0.6 and height > (0.6 if any_lower or is_mixed else 0.25)
+        )
 
     columns = [one if one.sure else settled(one) for one in columns]
     return _question_borrowed(columns, ours, is_hinted=True in hinted)

@@ -81,6 +81,9 @@ class SettledTable:
         best = ours[0]
         if not self.standings[best].sure:
             yield f"Is {best.name} the {'full method' if self.ablation else 'authors’ own method'}?"
+        is_helped = best.marked and not rival.marked and not all(one.marked for one in ours)
+        if is_helped and says("setting.apart", self.caption):
+            yield f"Is {rival.name} comparable with {best.name}?"
         close = [row for row in ours[1:] if column.beats(row, rival)]
         for row in (rival, *close):
             if not self.standings[row].sure:

@@ -91,3 +91,31 @@ def test_a_set_of_speech_has_its_usual_metric_unless_the_table_speaks_against_it
     caption, ours, expected
 ):
     assert pairs(SPEECH.format(ours), caption) == expected
+
+
+def test_backbones_and_methods_under_one_header_part_the_blocks():
+    text = """Model | Model | Accuracy; ResNet-18 | Finch [1] | 84.5; ResNet-18 | Heron | 85.5
+    ViT-B | Finch | 88.5; ViT-B | Wren | 86.5; ViT-B | Heron | 83.5"""
+    assert pairs(text) == "85.5:84.5 83.5:88.5"
+
+
+@pytest.mark.parametrize("label", ["Dense", "Joint", "Full KV", "Retrain"])
+def test_the_model_with_nothing_taken_away_is_no_sure_rival(label):
+    text = f"Method | Accuracy; {label} | 85.5; Finch [1] | 70.5; Wren [2] | 72.5; Heron | 75.5"
+    assert pairs(text) == "75.5:72.5?"
+
+
+def test_a_score_that_should_be_close_to_real_data_is_not_compared():
+    assert (
+        pairs("Method | FID | Diversity→; Finch | 0.54 | 9.55; Heron | 0.11 | 9.76") == "0.11:0.54"
+    )
+
+
+def test_an_unknown_metric_in_which_ours_is_not_ahead_has_no_sure_direction():
+    text = "Method | F1 | Muddle; Finch | 70.5 | 0.53; Wren | 72.5 | 0.31; Heron | 75.5 | 0.41"
+    assert [one.sure for one in pairings(text)] == [True, False]
+
+
+def test_ours_with_extra_data_is_a_question_against_rivals_without():
+    text = "Method | Accuracy; Finch [1] | 72.5; Heron | 71.5; Heron† | 85.5"
+    assert pairs(text, "Results. † uses extra data.") == "85.5:72.5?"
