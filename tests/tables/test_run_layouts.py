@@ -176,10 +176,6 @@ def test_a_long_list_of_right_and_wrong_is_per_item_without_the_flag():
     assert not read(csv("id,warm,big,accuracy", [(*row, 70.5) for row in MARKS])).items
 
 
-def test_predictions_are_no_scores():
-    assert "In place of a prediction" in str(refusal(csv("id,label,prediction", MARKS)))
-
-
 def test_two_files_are_paired_by_id_and_not_by_a_data_frames_index(cli, tmp_path):
     for name, rows in (("old", MARKS), ("new", MARKS[::-1])):
         numbered = [(index, item[1:], mark) for index, (item, mark, _) in enumerate(rows)]

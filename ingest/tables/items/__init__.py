@@ -19,6 +19,7 @@ from bestofk.ingest.sources.text import peek
 from bestofk.ingest.tables.items import bulk
 from bestofk.ingest.tables.items.loading import load_rows
 from bestofk.ingest.tables.items.means import results_of
+from bestofk.ingest.tables.items.predictions import holds_predictions, marked, predictions
 from bestofk.ingest.tables.items.relatives import warn_of_related_items
 from bestofk.ingest.tables.rules import give_roles
 from bestofk.ingest.tables.rules import items as rules
@@ -39,7 +40,7 @@ def read_items(document: Document, options: ReadOptions) -> Results:
     top = [] if options.plan and options.plan.rows else _top_rows(document, name)
     if top and bulk.suits(document, name, len(top[0])):
         table = _planned(source, top, options)
-        if loaded := bulk.load(document, table):
+        if not table.having("answer") and (loaded := bulk.load(document, table)):
             return results_of(table, loaded)
     if name in ("csv", "tsv"):
         _, rows = delimited.read_rows(document, name)
@@ -72,8 +73,10 @@ def is_large_item_file(document: Document, options: ReadOptions) -> bool:
 
 
 def _is_per_item(top: Rows, options: ReadOptions) -> bool:
-    is_regular = len(top) > 1 and len(top[0]) > 1 and len(set(map(len, top))) == 1
-    return is_regular and rules.is_per_item(_table(Grid("", "", top), top, options))
+    if not (len(top) > 1 and len(top[0]) > 1 and len(set(map(len, top))) == 1):
+        return False
+    table = _table(Grid("", "", top), top, options)
+    return rules.is_per_item(table) or holds_predictions(table)
 
 
 def _is_group_row(first: Sequence[str], second: Sequence[str]) -> bool:
@@ -126,7 +129,7 @@ def _planned(source: Grid, top: Rows, options: ReadOptions) -> Table:
     table = _table(source, top, options)
     if not options.items:
         table.guess("The table was read as per-item scores.", "--items")
-    give_roles(table, rules.ITEM_RULES)
+    give_roles(table, (*rules.ITEM_RULES, predictions))
     scores, aside = table.having("score"), table.having("setting")
     if not scores and rules.is_long(table):
         offered = list(filter(rules.holds_outcomes, aside)) or table.columns
@@ -141,13 +144,18 @@ def _planned(source: Grid, top: Rows, options: ReadOptions) -> Table:
             "for wrong.",
             field="items",
         )
+    if answers := [one for one in aside if table.candidates_in == "columns" and one.says("answer")]:
+        table.warn(
+            f"{answers[0].leaf!r} seems to hold the right answers. The other columns were read "
+            "as scores; if they are predictions, head each as pred_NAME."
+        )
     names = [one.leaf for one in aside if not rules.is_blank(one)]
     if names and not rules.is_long(table):
         table.guess(f"Not read as scores: {name_some(names)}.")
     warn_of_related_items(table)
     texts = list({row[one.index].strip(): None for row in top[1:] for one in scores[:50]})
     decimal = options.decimal or decimal_mark(texts, lambda _: source.origin)
-    table.options = replace(options, decimal=decimal)
+    table.options = replace(table.options, decimal=decimal)
     return table
 
 
@@ -170,7 +178,9 @@ def _read_rows(
     )
     top = list(islice(body, min(SAMPLE_ROWS, 5 + _SAMPLE_CELLS // width)))
     table = _planned(source, [header, *(row for _, row in top)], options)
-    return results_of(table, load_rows(_as_given(table, chain(top, body)), table, place))
+    kept = _as_given(table, chain(top, body))
+    scored = marked(table, kept) if table.having("answer") else kept
+    return results_of(table, load_rows(scored, table, place))
 
 
 def _as_given(table: Table, rows: _NumberedRows) -> _NumberedRows:

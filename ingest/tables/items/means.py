@@ -18,12 +18,17 @@ from bestofk.ingest.tables.table import Table
 
 def results_of(table: Table, loaded: Loaded) -> Results:
     task, (first, *others) = _stem(table.grid.origin) or "items", table.having("score")
-    is_metric = metric_kind(first.leaf) and not first.says("outcome")
-    if table.candidates_in == "columns" and (is_metric or first.says("outcome")) and not others:
+    is_metric = table.is_wanted(first.leaf) or (
+        metric_kind(first.leaf) and not first.says("outcome")
+    )
+    is_alone = table.candidates_in == "columns" and not others
+    if is_alone and (is_metric or first.says("outcome")):
         # One candidate's own file: it joins the other candidates' files on a shared task.
         if is_metric and not table.options.metric:
             table.options = replace(table.options, metric=first.leaf)
         first.path, task = (task,), "items"
+    elif is_alone and not table.options.metric:
+        table.guess(f"{first.leaf!r} was read as a candidate, and not as a metric.", "--metric")
     matrices, options = build_matrices(table, loaded, task), table.options
     for matrix in matrices:
         # An infinite score is no score, and would spoil every mean that it enters.

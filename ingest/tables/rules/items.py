@@ -75,6 +75,13 @@ def holds_outcomes(column: Column) -> bool:
     return sum(are_outcomes) >= len(are_outcomes) / 2
 
 
+def is_headed_as_score(column: Column) -> bool:
+    """A cost is not the table's score, nor is a metric that only some candidates have."""
+    kind = metric_kind(column.leaf)
+    is_metric = kind and not (kind.everyday and kind.unbounded) and _present(column)
+    return column.says("outcome") or bool(is_metric)
+
+
 def _name_column(table: Table) -> Column | None:
     named = (one for one in _edges(table) if one.says("candidate"))
     return min(named, key=lambda one: words.candidate_rank(one.leaf) or 0, default=None)
@@ -134,7 +141,12 @@ def _is_right_or_wrong(column: Column) -> bool:
 
 def _named_outcomes(table: Table) -> list[Column]:
     """Columns headed as scores, unless so many others stand beside them that those are items."""
-    named = [one for one in _edges(table) if one.says("outcome") or metric_kind(one.leaf)]
+    edges = _edges(table)
+    named = [one for one in edges if one.says("outcome", "prediction") or metric_kind(one.leaf)]
+    if not named and len(edges) == 3 and table.headed("bare_id"):
+        # Beside a name and an id, the one column left holds the outcomes, whatever its header.
+        rest = [one for one in edges if not one.says("candidate", "bare_id")]
+        return list(filter(holds_outcomes, rest)) if table.height > _FEWEST_PLAIN_ITEMS else []
     return named if len(table.columns) - len(named) < EDGE - 1 else []
 
 
@@ -215,6 +227,9 @@ def down_the_side(table: Table) -> Iterator[Vote]:
     said: Side | None = ("rows" if side[0].role == "name" else "columns") if side else None
     table.candidates_in = table.options.candidates_in or said or _likely_side(table)
     rest = table.having("score", "setting")[:EDGE]
+    if _is_answered(table):
+        side += table.headed("bare_id")
+        rest = [one for one in rest if not one.says("answer", "prediction")]
     side += [one for one in rest if not holds_outcomes(one)]
     side += [one for one in _open(table) if one.says("bare_id") and not holds_outcomes(one)]
     # With nothing else to go by, named runs and steps of training are what is compared.
@@ -233,6 +248,11 @@ def down_the_side(table: Table) -> Iterator[Vote]:
         yield Vote(column, role, USER + 0.5, "it names the rows")
 
 
+def _is_answered(table: Table) -> bool:
+    """Alone, a `label` may name the rows."""
+    return bool(table.headed("answer") and table.headed("prediction", "bare_id"))
+
+
 def _likely_side(table: Table) -> Side:
     first, width = table.columns[0], len(table.columns)
     across = {words.unnumbered(one.leaf) for one in table.columns[1:]}
@@ -242,6 +262,7 @@ def _likely_side(table: Table) -> Side:
     are_items = (
         table.height >= SAMPLE_ROWS > 4 * width
         or (width == 2 and table.headed("outcome"))
+        or (width < table.height and _is_answered(table))
         or (words.words(first.leaf).endswith(" id") and first.role != "run")
         or all(words.candidate_rank(title[:-1]) is not None for title in across or [""])
         or (counts_down and table.height >= width and not is_numbered)
@@ -256,14 +277,7 @@ def metrics_of_a_long_table(table: Table) -> Iterator[Vote]:
         return
     rest = table.having("score", "setting")
     numeric = list(filter(holds_outcomes, rest))
-    named = [
-        one
-        for one in rest
-        if one.says("outcome")
-        or ((kind := metric_kind(one.leaf)) and not (kind.everyday and kind.unbounded))
-    ]
-    # A metric that only some candidates have is not the table's score.
-    named = [one for one in named if one.says("outcome") or _present(one)]
+    named = list(filter(is_headed_as_score, rest))
     asked = [one for one in table.columns if table.is_wanted(one.leaf)]
     scores = (
         asked
@@ -290,18 +304,9 @@ def beside_a_wide_table(table: Table) -> Iterator[Vote]:
     """Totals, lengths and the right answers stand at its edges."""
     columns = [] if is_long(table) else _open(table)
     answers = [one for one in columns if table.candidates_in == "columns" and one.says("answer")]
-    if answers:
-        table.warn(
-            f"{answers[0].leaf!r} seems to hold the right answers. The other columns were read "
-            "as scores; if they are predictions, write 1 for right and 0 for wrong instead."
-        )
     guesses = [one for one in columns if answers and one.says("prediction")]
-    for column in (
-        *answers,
-        *guesses,
-        *_over_one(columns),
-        *(one for one in columns if one.says("no_item")),
-    ):
+    totals = [one for one in columns if one.says("no_item")]
+    for column in (*answers, *guesses, *_over_one(columns), *totals):
         yield Vote(column, "setting", NUMBERS, "it describes its row")
 
 
@@ -335,7 +340,8 @@ def own_outcome(table: Table) -> Iterator[Vote]:
     if sum(one.role == "score" and not one.says("outcome") for one in columns) > 1:
         columns = [one for one in columns if all(map(is_binary, _present(one)))]
         columns *= len(columns) == 1
-    titled = [one for one in columns if one.says("outcome")]
+    asked = [one for one in rest if one.role == "score" and table.is_wanted(one.leaf)]
+    titled = asked or [one for one in columns if one.says("outcome")]
     for column in table.having("score", "setting") if len(titled) == 1 else ():
         role = "score" if column in titled else "setting"
         yield Vote(column, role, EXCEPTION, "the file is one candidate's")
