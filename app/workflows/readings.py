@@ -13,8 +13,9 @@ from bestofk.data.merge import keep_candidates
 from bestofk.data.names import find_name
 from bestofk.data.observations import Observation, item_scores, mean_score, results_of_items
 from bestofk.data.options import ReadOptions
-from bestofk.data.records import Candidate, Guess, Results, Score, TaskKey
+from bestofk.data.records import UNNAMED_METRIC, Candidate, Guess, Results, Score, Task, TaskKey
 from bestofk.data.vocabulary import words
+from bestofk.data.vocabulary.benchmarks import benchmark_in
 from bestofk.data.vocabulary.metrics import metric_kind
 from bestofk.ingest.reading import READERS, read_documents
 from bestofk.ingest.sources.document import Document
@@ -50,7 +51,8 @@ def one_candidate(read: Reading, options: ReadOptions, name: str | None, field: 
     if len(results.candidates) > 1:
         raise InputError(
             f"{results.sources[0].origin} holds several candidates: "
-            f"{name_some(one.name for one in results.candidates)}. Name one (--{field}).",
+            f"{name_some(one.name for one in results.candidates)}. Name one (--{field}), "
+            "or if they are metrics, pick one (--metric).",
             field=field,
         )
     return results
@@ -70,6 +72,8 @@ def read_unnamed(read: Reading, options: ReadOptions) -> Results:
             kept = results
             if results.items or not (_row_kind(results, options) or _are_right_or_wrong(results)):
                 break
+    if kept and not kept.items and _row_kind(kept, options) == "item":
+        return _as_items(read, options)  # Its error says more than a list of rows would.
     return kept or read(options)
 
 
@@ -166,12 +170,14 @@ def _rows_as_one(results: Results, options: ReadOptions) -> Results | None:
         by_task[score.task_key].append((rows[score.candidate], score))
     guess = Guess(f"Each row was read as one candidate's {kind}.")
     if kind == "item":
-        matrices = [
-            item_scores(key, {name: values}, run=run)
-            for key, cells in by_task.items()
-            for run, values in _item_values(cells).items()
-        ]
         stated = [replace(task, scale=options.scale) for task in results.tasks]
+        if "task" not in results.plan.columns.values():
+            stated = list(map(_as_metric, stated))
+        matrices = [
+            item_scores(task.key, {name: values}, run=run)
+            for task, read in zip(stated, results.tasks, strict=True)
+            for run, values in _item_values(by_task[read.key]).items()
+        ]
         read = results_of_items(results.format, matrices, stated, name)
         return replace(read, sources=results.sources, guesses=(guess,))
 
@@ -185,6 +191,12 @@ def _rows_as_one(results: Results, options: ReadOptions) -> Results | None:
         for key, cells in by_task.items()
     )
     return replace(results, candidates=(Candidate(name),), scores=scores, guesses=(guess,))
+
+
+def _as_metric(task: Task) -> Task:
+    """Beside the same items, an unknown heading such as `hallucinated` is a metric, not a task."""
+    is_known = words.says("outcome", task.name) or benchmark_in(task.name)
+    return task if is_known or task.metric != UNNAMED_METRIC else replace(task, metric=task.name)
 
 
 def _has_unread_columns(results: Results) -> bool:

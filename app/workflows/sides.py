@@ -14,6 +14,7 @@ from bestofk.app.workflows.readings import (
 from bestofk.data.claims import Claim, amend, parse_claim
 from bestofk.data.errors import InputError, name_some
 from bestofk.data.merge import keep_candidates, merge_results, rename_candidates
+from bestofk.data.names import fold
 from bestofk.data.options import ReadOptions
 from bestofk.data.records import UNNAMED_METRIC, Results, TaskKey
 from bestofk.data.vocabulary import words
@@ -53,6 +54,8 @@ def one_of_each(
         one_candidate(read, options, name, field)
         for read, name, field in zip(readings, names, ("old", "new"), strict=True)
     )
+    if not any(names):
+        old, new = _under_their_metrics(old, new)
     labels = [part.candidates[0].name for part in (old, new)]
     hashes = [sorted(source.sha256 for source in part.sources) for part in (old, new)]
     identical = hashes[0] == hashes[1] and (labels[0] == labels[1] or not any(names))
@@ -72,6 +75,26 @@ def one_of_each(
         for part, label in zip(_on_shared_tasks(old, new), labels, strict=True)
     ]
     return Sides(merge_results(parts), labels[0], labels[1], identical)
+
+
+def _under_their_metrics(old: Results, new: Results) -> list[Results]:
+    """The unknown headings of two lone columns name candidates only where they differ."""
+    first, second = headings = [_lone_heading(part) for part in (old, new)]
+    if first and second and fold(first) != fold(second):
+        return [old, new]
+    return [
+        rename_candidates(_as_task(part, _ITEMS, heading), {heading: file_stem(part)})
+        if heading
+        else part
+        for part, heading in zip((old, new), headings, strict=True)
+    ]
+
+
+def _lone_heading(results: Results) -> str | None:
+    """The name of a candidate that the reader says may be a metric."""
+    is_unnamed = results.items and {task.metric for task in results.tasks} == {UNNAMED_METRIC}
+    is_doubted = is_unnamed and any(guess.flag == "--metric" for guess in results.guesses)
+    return results.candidates[0].name if is_doubted else None
 
 
 def _found_again(both: Results, old: Results, new: Results) -> list[str]:

@@ -96,6 +96,9 @@ def _notes(panel: Panel, contest: Contest, lacking: list[list[str]]) -> Iterator
             yield f"Left out, since {name} has no score there: {name_some(tasks)}."
     if contest.n and contest.n_basis == "assumed":
         yield f"n is assumed to be {contest.n:,}, from the benchmarks' usual sizes (--n)."
+    sizes = [sum(panel.cells[name, one.key].n or 0 for one in panel.tasks) for name in panel.names]
+    if contest.items is None and panel.claim.noise.n is None and 0 < min(sizes) < max(sizes):
+        yield f"{panel.names[OLD]} has {sizes[OLD]:,} items, and {panel.names[NEW]} {sizes[NEW]:,}."
     if contest.runs and contest.runs.count[NEW] < contest.runs.count[OLD]:
         yield f"{panel.names[NEW]} has fewer runs. Leaving failed ones out would flatter it."
     if contest.runs and contest.runs.values is not None and not contest.runs.paired:

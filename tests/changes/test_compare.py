@@ -66,6 +66,61 @@ def test_two_files_of_items_are_paired_without_a_flag(cli, items, header):
     assert found["interval"] == pytest.approx(compare_items(OLD, NEW).interval)
 
 
+def lone_columns(write, side, *headings):
+    return [
+        write(f"{name}.csv", f"{side},{heading}", [f"q{at},{one}" for at, one in enumerate(values)])
+        for name, heading, values in zip(("old", "new"), headings, (NEW, OLD), strict=True)
+    ]
+
+
+@pytest.mark.parametrize("side", ["id", "item"])
+@pytest.mark.parametrize(
+    ("heading", "outcome"),
+    [("hallucinated", "unclear"), ("failed", "unclear"), ("cost_usd", "worse"), ("pass", "better")],
+)
+def test_a_heading_that_both_files_share_is_their_metric(cli, write, side, heading, outcome):
+    files = lone_columns(write, side, heading, heading)
+    assert cli("compare", *files, "--json").json["outcome"] == outcome
+    assert cli("compare", *files, "--lower-is-better", "--json").json["outcome"] == "worse"
+
+
+def test_headings_that_differ_are_candidates_unless_one_is_a_metric(cli, write):
+    found = cli("compare", *lone_columns(write, "item", "heron", "finch"), "--json").json
+    assert (found["outcome"], found["new"]["name"]) == ("better", "finch")
+    refused = cli("compare", *lone_columns(write, "item", "correct", "refused"))
+    assert refused.status == 2
+    assert "no task and metric in common" in refused.err
+
+
+@pytest.mark.parametrize("side", ["id", "item"])
+def test_two_unknown_columns_are_not_averaged_and_one_can_be_picked(cli, write, side):
+    files = [
+        write(
+            name, f"{side},helpful,toxic", [f"q{at},{at % 2},{one}" for at, one in enumerate(own)]
+        )
+        for name, own in (("old.csv", NEW), ("new.csv", OLD))
+    ]
+    assert "--metric" in cli("compare", *files).err
+    found = cli("compare", *files, "--metric", "toxic", "--lower-is-better", "--json").json
+    assert (found["outcome"], found["difference"]) == ("worse", -8.75)
+
+
+def test_items_under_a_column_of_tasks_keep_one_metric(cli, write):
+    files = [
+        write(name, "id,task,score", [f"q{at},t{at % 2},{one}" for at, one in enumerate(own)])
+        for name, own in (("old.csv", NEW), ("new.csv", OLD))
+    ]
+    assert cli("compare", *files, "--json").json["difference"] == pytest.approx(8.75)
+
+
+def test_sides_of_unequal_size_say_so(cli, write):
+    path = write("sizes.csv", "model,accuracy,n", ["old,81.2,5000", "new,86.0,50"])
+    assert (
+        "old has 5,000 items, and new 50"
+        in cli("compare", path, "--old", "old", "--new", "new").out
+    )
+
+
 @pytest.mark.parametrize(("lost", "gained", "n"), [(40, 5, 400), (3, 9, 60), (150, 170, 5000)])
 def test_the_paired_interval_is_tangos_and_a_few_items_wider(lost, gained, n):
     """Tango (1998), with the likeliest rate of losses found by search and not by his formula."""
