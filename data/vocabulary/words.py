@@ -19,6 +19,7 @@ def words(text: str) -> str:
     spaced = _CAMEL_CASE.sub(" ", plain(text))
     if not spaced.isascii():
         spaced = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", spaced))
+        spaced = unicodedata.normalize("NFC", spaced)  # Hangul came apart with the accents.
     return " ".join(_WORD.findall(spaced.casefold()))
 
 

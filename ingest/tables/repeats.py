@@ -112,6 +112,13 @@ def candidates_across(table: Table) -> Table | None:
         or (one.says("measured") and not (one.has_fractions or _names_a_candidate(one.label)))
     ]
     others = [one for one in table.columns if one not in side]
+    runs = set(zip(*(one.filled for one in side), strict=True))
+    # Among other columns, --metric picks each candidate's own.
+    wanted = words.words(table.options.metric or "")
+    picked = [one for one in others if wanted and f" {wanted} " in f" {words.words(one.title)} "]
+    is_unnamed = all(one.is_numeric or one.is_dates or one.variety < 2 for one in others)
+    if is_unnamed and len(runs) >= table.height - 1 and _candidates_and_metrics(picked):
+        others = picked
     across = list(_compared(others))
     if len(across) < 2:
         return None
@@ -125,9 +132,8 @@ def candidates_across(table: Table) -> Table | None:
     is_sure = bool(table.candidates_in or (are_named and (are_unknown or with_metrics)))
     # They could also be one candidate's tasks, but seeds are seldom what is compared.
     is_likely = (
-        are_unknown
-        and table.options.metric is None
-        and len(set(zip(*(one.filled for one in side), strict=True))) >= table.height - 1
+        (others is picked or (are_unknown and table.options.metric is None))
+        and len(runs) >= table.height - 1
         and all(one.is_numeric or _numbering(one) for one in counters)
         and not any(one.says("setting", "value", "split", "sd", "stderr") for one in across)
     )

@@ -49,3 +49,18 @@ def test_episodes_that_were_scored_are_items(titles, cells, n):
 def test_submissions_and_a_searchs_trials_are_tries(titles, first, second, tried):
     results = read(table(titles, first, second))
     assert (results.tried, results.tasks[0].n) == (tried, None)
+
+
+@pytest.mark.parametrize(("last", "n"), [("math500_total", 50), ("total_tokens", None)])
+def test_a_tasks_own_total_outranks_its_usual_size(last, n):
+    text = table(f"math500_acc,math500_correct,{last}", "0.44,22,50", "0.40,20,50")
+    assert read(text).tasks[0].n == n
+
+
+@pytest.mark.parametrize("title", ["sd_across_folds", "标准差", "표준편차"])
+def test_other_headers_of_an_sd(title):
+    results = read(table(f"mean_deviance,{title}", "1.31,0.03", "1.33,0.04"))
+    assert ([one.sd for one in results.scores], results.tasks[0].lower_is_better) == (
+        [0.03, 0.04],
+        True,
+    )

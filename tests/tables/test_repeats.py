@@ -59,3 +59,13 @@ def test_seeds_of_a_sweep_without_names_are_runs():
 def test_one_candidates_folds_do_not_compete(text):
     (only,) = read(text).scores
     assert (only.value, only.folds) == (40, (60, 40, 20))
+
+
+def test_a_metric_picks_each_candidates_column_from_among_others():
+    rows = "1,0.3,0.9,0.7\n2,0.4,0.8,0.6\n"
+    results = read(f"fold,val_loss,heron_mrr,finch_mrr\n{rows}", metric="mrr")
+    assert [one.folds for one in results.scores] == [(0.9, 0.8), (0.7, 0.6)]
+    assert any(one.close_call for one in results.guesses)
+    splits = read(f"fold,val_loss,train_mrr,test_mrr\n{rows}", metric="mrr")
+    named = read("model,seed,clean_acc,robust_acc\na,1,0.9,0.5\nb,2,0.8,0.6\n", metric="acc")
+    assert (len(splits.candidates), [one.name for one in named.candidates]) == (1, ["a", "b"])

@@ -79,7 +79,8 @@ def _role(column: Column, left: Column) -> str | None:
     if "±" in column.title.replace("+/-", "±") and not words.mentions("interval", column.title):
         return "spread"
     found = (role for entry, role in _BY_WORD.items() if words.mentions(entry, column.title))
-    return next(found, "n" if column.says("total") else None)
+    is_total = column.leaf.lower().endswith("total") and words.mentions("successes", left.leaf)
+    return next(found, "n" if is_total or column.says("total") else None)
 
 
 def _has_spreads(table: Table) -> bool:
