@@ -1,6 +1,7 @@
 """Rows that take no part, as in a file: a mean of the others, a guesser, a person or a ceiling."""
 
 import warnings
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -16,8 +17,12 @@ def without_bystanders(
     labels: read.Labels, grid: Floats, given: dict[str, Any]
 ) -> tuple[Rows, dict[str, Any]]:
     """The rows of `grid` that compete, and the arguments for those. Any that the call names do."""
-    names = {row: label for row, label in enumerate(labels) if isinstance(label, str)}
+    texts = ((row, label) for row, label in enumerate(labels) if isinstance(label, str))
+    # A search's many numbered trials need no closer look.
+    names = {row: text for row, text in texts if not text[-1:].isdigit()}
     references = [row for row, name in names.items() if words.names_a_reference(name)]
+    if isinstance(given.get("baseline"), Iterator):
+        given = given | {"baseline": list(given["baseline"])}
     is_baseline = read.baseline_rows(given.get("baseline"), labels)
     aside = [
         row

@@ -55,6 +55,7 @@ def test_rows_that_only_look_like_bystanders_compete():
     assert audit_scores(SCORES | {"Mean": 0.85}, n=500).winner == "Mean"
     assert audit_scores(SCORES | {"Random forest": 0.85}, n=500).winner == "Random forest"
     assert audit_scores(SCORES | {"Human": 0.9}, n=500, baseline="Human").baseline.name == "Human"
+    assert audit_scores(SCORES, n=500, baseline=iter(["wren"])).baseline.name == "wren"
     assert audit_scores({"heron": 0.81, "random": 0.5}, n=500).verdict == "holds"
 
 
