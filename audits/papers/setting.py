@@ -14,17 +14,11 @@ from bestofk.data.papers import Fact, FactName, Paper, PaperTable, column_key
 from bestofk.data.prose import set_name
 from bestofk.data.records import Task
 from bestofk.data.vocabulary.benchmarks import benchmark_in, find_benchmark, unexplained
+from bestofk.data.vocabulary.cues import says
 
 T = TypeVar("T")
 
-_VALIDATION = re.compile(r"\b(?:dev(?:elopment)?|val(?:idation)?)\b", re.IGNORECASE)
-_TEST = re.compile(r"\btest\b", re.IGNORECASE)
 _TRAINING_DATA = re.compile(r"train\w* (?:on|with) (?:the )?\S+|\S+[ -]pre-?train", re.IGNORECASE)
-_OTHER_ITEMS = re.compile(
-    r"subset|sampled|random(?:ly)? (?:\d|sel|cho|draw|spl|sam)"
-    r"|transfer|corrupt|advers|noisy|long-tail|way\b",
-    re.IGNORECASE,
-)
 
 
 @dataclass(frozen=True)
@@ -82,7 +76,11 @@ def setting_of(paper: Paper, table: PaperTable, task: Task) -> Setting:
 def _in_context(paper: Paper, table: PaperTable, task: Task) -> Task:
     """The caption gives a column its split, and its test set where the header is a bare metric."""
     caption = table.grid.caption
-    if task.split is None and _VALIDATION.search(caption) and not _TEST.search(caption):
+    if (
+        task.split is None
+        and says("caption.validation", caption)
+        and not says("caption.test", caption)
+    ):
         task = replace(task, split="validation")
     if not unexplained(" ".join(task.headers or (task.name,)), caption):
         sized = tuple(fact.task for fact in paper.facts if fact.name == "n")
@@ -94,7 +92,7 @@ def _in_context(paper: Paper, table: PaperTable, task: Task) -> Task:
         if len(named) == len(parts) > 1:
             # "Results on A and B" over two halves names them in order.
             named = (named[parts.index(table.key)],)
-        if len(named) == 1 and not _OTHER_ITEMS.search(caption):
+        if len(named) == 1 and not says("caption.other_items", caption):
             task = replace(task, headers=(*named, *(task.headers or (task.name,))))
     return task
 

@@ -37,31 +37,9 @@ _REPEATS = [
 _LISTED_SEEDS = re.compile(
     r"seeds (?:of |are |in |∈ |= ?)?[{\[(]?(\d+(?:(?:, ?|,? and )\d+)+)(?!\d|, ?[.…])"
 )
-# Repeating a layer or a token is no run, and the trials of a search are tries.
-_OF_RESULTS = re.compile(
-    r"seed|experiment|averag|\bmean|median|deviation|\bstd|report|result|independent|variance"
-    r"|evaluat|estimat|simulat",
-    re.I,
-)
-_NOT_RUNS = re.compile(
-    r"(?:\bsearch|optimi[sz]ation|tuning\b(?<!fine-tuning))(?!.*seed).*trials|latency"
-    r"|(?:training|inference|running|wall.clock) times?\b|seed (?:words|tasks|nodes|examples)",
-    re.I,
-)
-# Cross-validation also chooses settings, and then lies behind no printed score.
-_FOR_CHOOSING = re.compile(r"\btun|\bselect|\bcho[os]|search|optimi|param|\bbest|determin", re.I)
 _BEST_AMONG = cue(
     "runs.best", rf"(?:[ -][\w@()%-]+){{0,5}}?[ -]{cue('runs.among').pattern} (?:the )?$"
 )
-
-_SPREAD_CUE = re.compile(r"standard[ -](?:dev|err)|\bstd|s\.e\.m|confidence int|\bCIs?\b", re.I)
-_MEANINGS = {
-    "se": re.compile(r"standard[ -]err|\bstd\.? ?err|s\.e\.m", re.I),
-    "ci95": re.compile(r"95 ?% (?:\w+ )?(?:confidence|CI)", re.I),
-    "sd": re.compile(r"standard[ -]dev|\bstd(?!\.? ?err)", re.I),
-}
-_OF_SCORES = re.compile(r"±|report|\bruns\b|seeds|trials|parenthes|bracket|subscript|fold", re.I)
-_OF_SOMETHING_ELSE = re.compile(r"gaussian|normal|initiali[sz]ed|noise|^See ", re.I)
 
 _TESTED = re.compile(
     r"ignifican[^.]{0,120}(?:\bp(?:-value)? ?(?:[<≤=]|of )|t-test|Wilcoxon|bootstrap)"
@@ -86,17 +64,17 @@ def _runs(text: PaperText) -> Iterator[tuple[Sentence, Fact]]:
         match = next(filter(None, (pattern.search(one.text) for pattern in _REPEATS)), None)
         listed = _LISTED_SEEDS.search(one.text)
         match = match or listed
-        if not match or _NOT_RUNS.search(one.text):
+        if not match or says("runs.of_no_score", one.text):
             continue
         is_best = _is_best_of(one.text, match.start(1))
         count = len(re.findall(r"\d+", match[1])) if match is listed else count_of(match[1])
-        if not 2 <= count <= _MOST_RUNS or not (is_best or _OF_RESULTS.search(one.text)):
+        if not 2 <= count <= _MOST_RUNS or not (is_best or says("runs.of_results", one.text)):
             continue
         if is_best:
             yield one, one.fact("k", count)
             continue
         if re.search(_CROSS_VALIDATION, one.text) and "fold" in match[0]:
-            if _FOR_CHOOSING.search(one.text) and not re.search(r"deviation|\bstd", one.text):
+            if says("runs.choosing", one.text) and not re.search(r"deviation|\bstd", one.text):
                 continue
             yield one, one.fact("folds", count)
         named = [] if one.is_general or one.tables else text.tasks.within(one.text[: match.end()])
@@ -113,9 +91,9 @@ def _is_best_of(sentence: str, count_at: int) -> bool:
 
 
 def _spreads(text: PaperText) -> Iterator[tuple[Sentence, Fact]]:
-    for one in text.sentences(_SPREAD_CUE):
-        is_of_scores = one.passage.kind == "caption" or _OF_SCORES.search(one.text)
-        if is_of_scores and not _OF_SOMETHING_ELSE.search(one.text):
-            meanings = [name for name, pattern in _MEANINGS.items() if pattern.search(one.text)]
-            if len(meanings) == 1:
-                yield one, one.fact("plus_minus", meanings[0])
+    for one in text.sentences(cue("spread.any")):
+        is_of_scores = one.passage.kind == "caption" or "±" in one.text
+        is_of_scores |= says("spread.of_scores", one.text)
+        meanings = [name for name in ("se", "ci95", "sd") if says(f"spread.{name}", one.text)]
+        if is_of_scores and len(meanings) == 1 and not says("spread.of_others", one.text):
+            yield one, one.fact("plus_minus", meanings[0])

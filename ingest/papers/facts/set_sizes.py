@@ -7,22 +7,11 @@ from bestofk.data.markup import plain
 from bestofk.data.names import fold
 from bestofk.data.pages import Grid
 from bestofk.data.papers import Fact
-from bestofk.ingest.papers.facts.text import (
-    COUNT,
-    DESCRIBES_SETUP,
-    PaperText,
-    Sentence,
-    count_of,
-    table_fact,
-)
+from bestofk.data.vocabulary.cues import cue, says
+from bestofk.ingest.papers.facts.text import COUNT, PaperText, Sentence, count_of, table_fact
 
 _FEWEST_ITEMS = 10
-_ITEMS = (
-    r"(?:examples|samples|instances|questions|problems|queries|images|items|tasks|sentences|pairs"
-    r"|prompts|instructions|cases|documents|utterances|videos|clips|episodes|dialogues|puzzles"
-    r"|patients|subjects|recordings|scans|slides|molecules|compounds|proteins|sequences|graphs"
-    r"|nodes|scenes|articles|tweets|reviews|programs|functions|records)"
-)
+_ITEMS = cue("sentence.items").pattern
 _CUE = re.compile(rf"\d (?:[\w-]+ ){{0,3}}{_ITEMS}|\d (?:for )?test|test set")
 _OF_THE_TEST_SET = [
     re.compile(pattern, re.I)
@@ -61,7 +50,7 @@ def find(text: PaperText) -> Iterator[Fact]:
         yield from _in_prose(paragraph, text)
     for grid in text.page.grids:
         has_splits = any("train" in cell.lower() for row in grid.rows[:2] for cell in row)
-        if has_splits or DESCRIBES_SETUP.search(grid.caption) or "dataset" in grid.caption.lower():
+        if has_splits or says("caption.setup", grid.caption) or "dataset" in grid.caption.lower():
             rows = [[plain(cell) for cell in row] for row in grid.rows]
             yield from _in_table(grid, rows, text)
             yield from _in_table(grid, list(zip(*rows, strict=False)), text)

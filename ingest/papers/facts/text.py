@@ -12,6 +12,7 @@ from bestofk.data.papers import Fact, FactName, PaperTable
 from bestofk.data.prose import SEVERAL, Names, sentences, set_name, tables_cited
 from bestofk.data.records import Basis
 from bestofk.data.vocabulary.benchmarks import find_benchmark
+from bestofk.data.vocabulary.cues import says
 
 _WORDS = SEVERAL | {
     "eleven": 11, "twelve": 12, "twice": 2, "triplicate": 3, "fifteen": 15, "sixteen": 16,
@@ -19,21 +20,7 @@ _WORDS = SEVERAL | {
 }  # fmt: skip
 COUNT = rf"(?<![\w.,/^{{-])(\d{{1,3}}(?:, ?\d{{3}})+|\d{{1,9}}|{'|'.join(_WORDS)})(?![\w%]|[.,]\d)"
 
-_OTHERS_WORK = re.compile(r"related|prior work|previous work|background|acknowledg|checklist", re.I)
-_SETUP = re.compile(
-    r"set-?up|setting|implementation|detail|protocol|parameter|configuration|metric|tuning", re.I
-)
-_THROUGHOUT = re.compile(
-    r"\b(?:all|each|every)(?: of)?(?: the| our)?(?: \w+)? (?:experiment|result|method|model|score"
-    r"|number|table|dataset|task)|unless",
-    re.I,
-)
 _FIGURE = re.compile(r"\bFig(?:ure)?s?\b|shaded|^(?:\w+ ){0,3}curves?\b|error bars")
-DESCRIBES_SETUP = re.compile(
-    r"hyper-? ?param|search (?:space|range|grid)|statistics|properties|summary of (?:the )?data"
-    r"|data ?sets? (?:used|desc|detail|summar|size|info|split|overview)",
-    re.I,
-)
 _OTHERS = re.compile(r"\bbaselines?\b|^They\b|\b[Pp]r(?:ior|evious) work")
 _NAME = re.compile(r"\b((?:on|for|in) (?:the )?)?((?=[\w-]+[A-Z\d])[A-Z][\w+-]+)")
 _LONGEST_QUOTE = 400
@@ -59,7 +46,7 @@ class Sentence:
 
     @property
     def is_general(self) -> bool:
-        return bool(_THROUGHOUT.search(self.text))
+        return says("sentence.throughout", self.text)
 
 
 @dataclass(frozen=True)
@@ -73,7 +60,8 @@ class PaperText:
         prose = [
             (one, ())
             for one in self.page.passages
-            if one.kind in ("abstract", "body", "footnote") and not _OTHERS_WORK.search(one.section)
+            if one.kind in ("abstract", "body", "footnote")
+            and not says("section.of_others", one.section)
         ]
         captions = {(grid.caption, grid.label): grid for grid in self.page.grids if grid.caption}
         return [
@@ -94,11 +82,11 @@ class PaperText:
         return (one for found in self.paragraphs(cue) for one in found if cue.search(one.text))
 
     def _sentences(self, passage: Passage, caption_of: tuple[str, ...]) -> Iterator[Sentence]:
-        nearby = () if _SETUP.search(passage.section) else tables_cited(passage.text)
+        nearby = () if says("section.setup", passage.section) else tables_cited(passage.text)
         for text in sentences(passage.text):
             cited = caption_of or tables_cited(text)
             if cited or not _FIGURE.search(text):
-                tables = cited or (() if _THROUGHOUT.search(text) else nearby)
+                tables = cited or (() if says("sentence.throughout", text) else nearby)
                 # A reference to a table of settings does not narrow what is said to that table.
                 scored = tuple(one for one in tables if one in self.scored)
                 yield Sentence(text, passage, caption_of or scored)
@@ -109,7 +97,7 @@ class PaperText:
         return {
             one.grid.label
             for one in self.tables
-            if one.results and not DESCRIBES_SETUP.search(one.grid.caption[:120])
+            if one.results and not says("caption.setup", one.grid.caption[:120])
         }
 
     @cached_property
