@@ -44,6 +44,7 @@ COLUMN_RULES: tuple[Rule, ...] = (
     scores.like_the_scores,
     labels.benchmarks_alone,
     labels.names,
+    runs.named_variants,
     labels.tasks_down_the_side,
     labels.counted_runs,
     labels.blocks,

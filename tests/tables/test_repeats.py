@@ -69,3 +69,16 @@ def test_a_metric_picks_each_candidates_column_from_among_others():
     splits = read(f"fold,val_loss,train_mrr,test_mrr\n{rows}", metric="mrr")
     named = read("model,seed,clean_acc,robust_acc\na,1,0.9,0.5\nb,2,0.8,0.6\n", metric="acc")
     assert (len(splits.candidates), [one.name for one in named.candidates]) == (1, ["a", "b"])
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "count"),
+    [("int8", "pruned", 4), ("seed1", "seed2", 2), ("a3f9", "07bc", 2), ("run_x", "run_y", 2)],
+)
+def test_runs_that_are_named_for_variants_are_not_pooled(first, second, count):
+    rows = (
+        f"{model}_{ending},{model},0.{len(model)}{place}"
+        for model in ("wren", "finch")
+        for place, ending in enumerate((first, second))
+    )
+    assert len(read("\n".join(["run,model,acc", *rows])).candidates) == count

@@ -51,6 +51,20 @@ def _are_picked(table: Table, texts: Sequence[str]) -> bool:
     return max(map(len, numbers), default=0) > 1 and all(map(_ROUND.fullmatch, numbers))
 
 
+def named_variants(table: Table) -> Iterator[Vote]:
+    """Under `run`, `wren_int8` and `wren_pruned` are candidates, unlike `wren_1` and `wren_a3f`."""
+    repeats, names = table.having(*REPEATS), table.having("name")
+    if not (names and len(repeats) == 1 and (run := repeats[0]).says("run_name")):
+        return
+    pairs = list(zip(names[0].texts, run.texts, strict=True))
+    if run.variety == table.height and all(name and name in label for name, label in pairs):
+        said = [
+            re.sub(r"\b[\da-f]+\b|\d|\b\w\b", "", words.words(one)).strip() for one in run.texts
+        ]
+        if _parts(said, _keys(table, _owning(table) + table.headed("maybe_task"))):
+            yield Vote(run, "name", LABEL + 0.75, "it names variants of each model", announced=True)
+
+
 def about_one_run(table: Table) -> Iterator[Vote]:
     """A row number, a log's path or the epoch at which a run stopped makes no new candidate."""
     repeats, has_folds = table.having(*REPEATS), bool(table.having("fold"))
