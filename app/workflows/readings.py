@@ -16,7 +16,6 @@ from bestofk.data.options import ReadOptions
 from bestofk.data.records import UNNAMED_METRIC, Candidate, Guess, Results, Score, Task, TaskKey
 from bestofk.data.vocabulary import words
 from bestofk.data.vocabulary.benchmarks import benchmark_in
-from bestofk.data.vocabulary.metrics import metric_kind
 from bestofk.ingest.reading import READERS, read_documents
 from bestofk.ingest.sources.document import Document
 
@@ -78,7 +77,6 @@ def read_unnamed(read: Reading, options: ReadOptions) -> Results:
 
 
 def _as_items(read: Reading, options: ReadOptions) -> Results:
-    """A lone column that is headed by a metric is no candidate, and keeps that metric's sense."""
     results = read(replace(options, items=True))
     name, *others = (one.name for one in results.candidates)
     if (
@@ -87,9 +85,7 @@ def _as_items(read: Reading, options: ReadOptions) -> Results:
         and any(words.says(one, name) for one in _COUNTERS)
     ):
         raise InputError(f"{name!r} numbers runs or steps, and holds no scores.", field="items")
-    if others or options.metric or not metric_kind(name):
-        return results
-    return read(replace(options, items=True, metric=name))
+    return results
 
 
 def _readings(read: Reading, options: ReadOptions) -> Iterator[Results]:

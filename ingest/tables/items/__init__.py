@@ -17,10 +17,11 @@ from bestofk.ingest.formats.registry import find_format, pick_table
 from bestofk.ingest.sources.document import Document
 from bestofk.ingest.sources.text import peek
 from bestofk.ingest.tables.items import bulk
+from bestofk.ingest.tables.items.cautions import warn_of_related_items
 from bestofk.ingest.tables.items.loading import load_rows
 from bestofk.ingest.tables.items.means import results_of
 from bestofk.ingest.tables.items.predictions import holds_predictions, marked, predictions
-from bestofk.ingest.tables.items.relatives import warn_of_related_items
+from bestofk.ingest.tables.items.shares import as_shares, counts_out_of_totals
 from bestofk.ingest.tables.rules import give_roles
 from bestofk.ingest.tables.rules import items as rules
 from bestofk.ingest.tables.rules.items import EDGE, SAMPLE_ROWS, is_binary
@@ -30,6 +31,8 @@ from bestofk.ingest.tables.table import Column, Rows, Table
 _LARGE_BYTES = 1 << 20
 _SAMPLE_CELLS = 100_000
 _NumberedRows = Iterable[tuple[int, Sequence[str]]]
+# Beside a column of one of these roles, each row's score has yet to be worked out.
+_WORKED_OUT = {"answer": marked, "total": as_shares}
 
 
 def read_items(document: Document, options: ReadOptions) -> Results:
@@ -40,7 +43,7 @@ def read_items(document: Document, options: ReadOptions) -> Results:
     top = [] if options.plan and options.plan.rows else _top_rows(document, name)
     if top and bulk.suits(document, name, len(top[0])):
         table = _planned(source, top, options)
-        if not table.having("answer") and (loaded := bulk.load(document, table)):
+        if not table.having(*_WORKED_OUT) and (loaded := bulk.load(document, table)):
             return results_of(table, loaded)
     if name in ("csv", "tsv"):
         _, rows = delimited.read_rows(document, name)
@@ -129,7 +132,7 @@ def _planned(source: Grid, top: Rows, options: ReadOptions) -> Table:
     table = _table(source, top, options)
     if not options.items:
         table.guess("The table was read as per-item scores.", "--items")
-    give_roles(table, (*rules.ITEM_RULES, predictions))
+    give_roles(table, (*rules.ITEM_RULES, counts_out_of_totals, predictions))
     scores, aside = table.having("score"), table.having("setting")
     if not scores and rules.is_long(table):
         offered = list(filter(rules.holds_outcomes, aside)) or table.columns
@@ -179,8 +182,9 @@ def _read_rows(
     top = list(islice(body, min(SAMPLE_ROWS, 5 + _SAMPLE_CELLS // width)))
     table = _planned(source, [header, *(row for _, row in top)], options)
     kept = _as_given(table, chain(top, body))
-    scored = marked(table, kept) if table.having("answer") else kept
-    return results_of(table, load_rows(scored, table, place))
+    for column in table.having(*_WORKED_OUT):
+        kept = _WORKED_OUT[column.role](table, kept)
+    return results_of(table, load_rows(kept, table, place))
 
 
 def _as_given(table: Table, rows: _NumberedRows) -> _NumberedRows:

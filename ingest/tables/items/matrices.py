@@ -14,21 +14,26 @@ from bestofk.data.markup import one_spelling
 from bestofk.data.names import fold
 from bestofk.data.records import UNNAMED_METRIC, Floats, ItemScores
 from bestofk.data.vocabulary import words
+from bestofk.ingest.tables.items.headers import Header, read_headers
 from bestofk.ingest.tables.items.loading import Coded, Loaded, key_of
 from bestofk.ingest.tables.rules.items import conditions, is_long
-from bestofk.ingest.tables.table import Table, unique
+from bestofk.ingest.tables.table import Table, rows_by, unique
 
 _GROUPS = ("task", "split", "metric", "run")
 
 
-def build_matrices(table: Table, loaded: Loaded, task: str) -> list[ItemScores]:
-    """`task` names the scores where no column does."""
+def build_matrices(table: Table, loaded: Loaded, stem: str) -> list[ItemScores]:
+    """The file's `stem` names the task, or the candidate, where no column does."""
     matrices: list[ItemScores] = []
     cells = 0
     has_splits = "split" in loaded.labels and len(loaded.labels["split"].names) > 1
     loaded = _with_labels(table, loaded)
+    headers = read_headers(table) if table.candidates_in == "columns" else []
+    # One candidate's own file joins the other candidates' files on a shared task.
+    task = "items" if headers and not headers[0].candidate else stem
+    headers = [Header(one.candidate or stem, one.metric) for one in headers]
     for group, part in _groups(_respelt(table, loaded) if is_long(table) else loaded):
-        for matrix in _long(table, part) if is_long(table) else [_wide(table, part)]:
+        for matrix in _long(table, part) if is_long(table) else _wide(table, part, headers):
             cells += matrix.values.size
             limits.require_within(cells, limits.MAX_ITEM_CELLS, "cells", table.grid.origin)
             metric = group.get("metric") or matrix.metric
@@ -141,12 +146,12 @@ def _without_totals(table: Table, part: Loaded) -> Loaded:
     return Loaded(labels, part.values[:end])
 
 
-def _wide(table: Table, part: Loaded) -> ItemScores:
+def _wide(table: Table, part: Loaded, headers: Sequence[Header]) -> Iterator[ItemScores]:
+    """`headers` are those of a table with an item in each row."""
     part, by_row = _without_totals(table, part), table.candidates_in == "rows"
     coded = part.labels.get("candidate" if by_row else "item")
     rows = coded.per_row() if coded else [f"row {row + 1}" for row in range(len(part.values))]
-    titles = [one.leaf for one in table.having("score")]
-    candidates, items = (rows, titles) if by_row else (titles, rows)
+    items = [one.leaf for one in table.having("score")] if by_row else rows
     if len(set(items)) < len(items):
         repeated = [name for name, count in Counter(items).items() if count > 1]
         raise table.refusal(
@@ -159,15 +164,14 @@ def _wide(table: Table, part: Loaded) -> ItemScores:
             "Give --clusters prefix:SEP to take them from the items' names.",
             field="clusters",
         )
-    return ItemScores(
-        "",
-        table.options.metric or UNNAMED_METRIC,
-        _numbered(table, candidates),
-        tuple(items),
-        np.ascontiguousarray(part.values if by_row else part.values.T),
-        _of_items(table, part, "cluster"),
-        groups={} if by_row else _segments(table, part),
-    )
+    if by_row:
+        metric, values = table.options.metric or UNNAMED_METRIC, np.ascontiguousarray(part.values)
+        yield ItemScores("", metric, _numbered(table, rows), tuple(items), values)
+    clusters, groups = _of_items(table, part, "cluster"), _segments(table, part)
+    for metric, places in rows_by(one.metric for one in headers).items():
+        names = _numbered(table, [headers[at].candidate for at in places])
+        values = np.ascontiguousarray(part.values.T[places])
+        yield ItemScores("", metric, names, tuple(items), values, clusters, groups=groups)
 
 
 def _numbered(table: Table, names: Sequence[str]) -> tuple[str, ...]:

@@ -96,9 +96,8 @@ def is_per_item(table: Table) -> bool:
             len(set(item.texts)) == 1 and table.height > SAMPLE_ROWS / 2
         )
         others = (one for one in table.columns if one not in (item, name))
-        return repeats and (
-            not item.says("maybe_item") or any(all(map(is_binary, one.texts)) for one in others)
-        )
+        is_sure = not item.says("maybe_item") or item.variety > _MOST_CONDITIONS
+        return repeats and (is_sure or any(all(map(is_binary, one.texts)) for one in others))
     if not item and len(table.columns) <= _FEWEST_PLAIN_ITEMS:
         is_headed = name or table.headed("item_run", "step", "date", "item_task")
         return not is_headed and _is_tall_and_binary(table)
@@ -306,7 +305,9 @@ def beside_a_wide_table(table: Table) -> Iterator[Vote]:
     answers = [one for one in columns if table.candidates_in == "columns" and one.says("answer")]
     guesses = [one for one in columns if answers and one.says("prediction")]
     totals = [one for one in columns if one.says("no_item")]
-    for column in (*answers, *guesses, *_over_one(columns), *totals):
+    flags = [one for one in columns if one.says("item_flag") and one.leaf.islower()]
+    flags *= sum(one.role == "score" for one in columns) > len(flags) + 1
+    for column in (*answers, *guesses, *_over_one(columns), *totals, *flags):
         yield Vote(column, "setting", NUMBERS, "it describes its row")
 
 

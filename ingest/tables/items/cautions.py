@@ -1,0 +1,57 @@
+"""Signs that a table's items are not independent, or were not all scored alike."""
+
+import re
+
+import numpy as np
+
+from bestofk.data.errors import name_some
+from bestofk.data.vocabulary import words
+from bestofk.ingest.tables.items.loading import Loaded, key_of
+from bestofk.ingest.tables.rules.items import cluster_column, conditions
+from bestofk.ingest.tables.table import Table
+
+_ONE_TRY = re.compile(rf"(.+?)(#|[-_/:]{words.expression('one_try')})[-_]?\d+", re.IGNORECASE)
+
+
+def warn_of_related_items(table: Table) -> None:
+    if table.options.clusters or cluster_column(table):
+        return
+    for items in table.having("item"):
+        tries = list(filter(None, map(_ONE_TRY.fullmatch, set(items.texts))))
+        if 2 < len({one[1] for one in tries}) <= len(tries) / 2:
+            _warn(
+                table,
+                "have one name but for a last number",
+                f"prefix:{min(one[2] for one in tries)}",
+            )
+        for column in table.having("setting"):
+            if column.says("item_source") and 1 < column.variety <= items.variety / 2:
+                _warn(table, f"share their {column.leaf!r}", column.leaf)
+
+
+def _warn(table: Table, sign: str, clusters: str) -> None:
+    table.warn(
+        f"Items that {sign} were taken as independent. If they are related, the noise is larger "
+        f"(--clusters {clusters!r})."
+    )
+
+
+def warn_of_unlike_scoring(table: Table, loaded: Loaded) -> None:
+    for column in table.having("setting"):
+        if column.says("item_weight") and column.variety > 1:
+            table.warn(f"Every item counts the same: {column.leaf!r} is not used.")
+    for column in conditions(table):
+        names, labels = loaded.labels["candidate"], loaded.labels[key_of(column)]
+        if column.says("judge") and len(labels.names) > 1 and not names.label_each(labels)[1]:
+            table.warn(
+                f"The candidates differ in {column.leaf!r} ({name_some(labels.names, 3)}), so a "
+                "lead may be that of a milder judge."
+            )
+        if column.says("status"):
+            is_failure = np.array([words.mentions("failed_call", one) for one in labels.names])
+            counted = is_failure[labels.codes] & ~np.isnan(loaded.values).all(axis=1)
+            if failed := [names.names[code] for code in np.unique(names.codes[counted])]:
+                table.warn(
+                    f"{name_some(failed, 3)} has {counted.sum():,} scores whose {column.leaf!r} "
+                    "is an error. They count: empty them to compare on the other items."
+                )

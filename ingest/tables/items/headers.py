@@ -1,0 +1,91 @@
+"""What the headers of a table with an item in each row name: candidates, metrics or both."""
+
+import re
+from collections import defaultdict
+from typing import NamedTuple
+
+from bestofk.data.errors import name_some
+from bestofk.data.records import UNNAMED_METRIC
+from bestofk.data.vocabulary import words
+from bestofk.data.vocabulary.metrics import metric_kind
+from bestofk.ingest.tables.headings import metric_span
+from bestofk.ingest.tables.rules.items import is_headed_as_score
+from bestofk.ingest.tables.table import Column, Table
+
+_JOINERS = " _-/.:,()[]"
+_MOST_COLUMNS = 200
+
+
+class Header(NamedTuple):
+    """A file of one candidate does not name it."""
+
+    candidate: str
+    metric: str
+
+
+def read_headers(table: Table) -> list[Header]:
+    """One for each column of scores."""
+    columns, wanted = table.having("score"), table.options.metric
+    as_candidates = [Header(one.leaf, wanted or UNNAMED_METRIC) for one in columns]
+    if len(columns) == 1:
+        return [_alone(table, columns[0])]
+    if len(columns) > _MOST_COLUMNS:
+        return as_candidates
+    if parted := _candidates_and_metrics(columns):
+        has_several = len({one.metric for one in parted}) > 1
+        own = zip(columns, parted, strict=True)
+        return parted if has_several else [Header(it.leaf, wanted or one.metric) for it, one in own]
+    metrics = list(filter(_is_only_a_metric, columns))
+    if table.options.candidates_in or not metrics:
+        return as_candidates
+    if len({one.leaf for one in metrics}) == len(columns):
+        table.guess("The columns were read as metrics of one candidate.", "--candidates-in")
+        return [Header("", one.leaf) for one in columns]
+    table.guess(
+        f"Each column was read as a candidate, though {name_some(one.leaf for one in metrics)} "
+        "may be a metric. If all are metrics, pick one (--metric).",
+        "--candidates-in",
+        close_call=True,
+    )
+    return as_candidates
+
+
+def _alone(table: Table, column: Column) -> Header:
+    wanted = table.options.metric
+    if column.says("outcome"):
+        return Header("", wanted or UNNAMED_METRIC)
+    if table.is_wanted(column.leaf) or metric_kind(column.leaf):
+        return Header("", wanted or column.leaf)
+    if not wanted:
+        table.guess(f"{column.leaf!r} was read as a candidate, and not as a metric.", "--metric")
+    return Header(column.leaf, wanted or UNNAMED_METRIC)
+
+
+def _parted(column: Column) -> Header:
+    """`whisper_wer` and `loss_heron` name both. A rank is no metric, but has no known direction."""
+    title = column.leaf
+    ends = [*re.finditer(r"[^\W_]+$", title), *re.finditer(r"^[^\W_]+", title)]
+    worded = next((one.span() for one in ends if _names_a_measure(one[0])), (0, 0))
+    start, end = (0, len(title)) if column.says("outcome") else metric_span(title) or worded
+    name, metric = (title[:start], title[start:]) if start else (title[end:], title[:end])
+    return Header(name.strip(_JOINERS), metric.strip(_JOINERS))
+
+
+def _names_a_measure(word: str) -> bool:
+    return bool(metric_kind(word)) or words.says("rank", word) or words.says("item_quality", word)
+
+
+def _is_only_a_metric(column: Column) -> bool:
+    return column.says("item_quality") or (
+        is_headed_as_score(column) and not _parted(column).candidate
+    )
+
+
+def _candidates_and_metrics(columns: list[Column]) -> list[Header]:
+    """Empty unless several names each have the same metrics."""
+    parted, metrics = list(map(_parted, columns)), defaultdict(set)
+    for candidate, metric in parted:
+        metrics[candidate].add(metric)
+    are_whole = all(map(all, parted)) and len(set(parted)) == len(parted)
+    are_alike = len(metrics) > 1 and len(set(map(frozenset, metrics.values()))) == 1
+    return parted if are_whole and are_alike and not any(map(_is_only_a_metric, columns)) else []

@@ -1,0 +1,125 @@
+"""What stands beside the items: metrics, flags, totals, judges and codes for failure."""
+
+import pytest
+
+from tests.tables.reading import guessed, read, refusal
+from tests.tables.test_predictions import csv
+
+ITEMS = range(120)
+# 30 of the 120 items for the first, and 60 for the second.
+FEW, MANY = ([int(at % every == 0) for at in ITEMS] for every in (4, 2))
+
+
+def wide(header, *columns):
+    return csv(header, zip((f"q{at}" for at in ITEMS), *columns, strict=True))
+
+
+def long(header, heron, finch):
+    sides = {"heron": heron, "finch": finch}
+    return csv(header, [(name, f"q{at}", *sides[name](at)) for name in sides for at in ITEMS])
+
+
+def means(results):
+    return {(one.candidate, one.metric): pytest.approx(one.value) for one in results.scores}
+
+
+@pytest.fixture
+def audit(cli, tmp_path):
+    def run(text, *flags):
+        (path := tmp_path / "scores.csv").write_text(text)
+        return cli("audit", path, "--items", "--json", *flags).json
+
+    return run
+
+
+@pytest.mark.parametrize(
+    ("titles", "winner", "verdict"),
+    [
+        ("heron_wer,finch_wer", "heron_wer", "holds"),
+        ("loss heron,loss finch", "loss heron", "holds"),
+        ("heron_error,finch_error", "heron_error", "holds"),
+        ("heron_correct,finch_correct", "finch_correct", "holds"),
+        ("heron_toxicity,finch_toxicity", "finch_toxicity", "undecided"),
+        ("heron_rank,finch_rank", "finch_rank", "undecided"),
+        ("heron_base,finch_base", "finch_base", "holds"),
+        ("focal_loss,heron", "heron", "holds"),
+        ("beam_top5,heron", "heron", "holds"),
+        ("f1,formatted", "formatted", "undecided"),
+    ],
+)
+def test_a_metric_in_every_header_gives_the_direction(audit, titles, winner, verdict):
+    found = audit(wide(f"item,{titles}", FEW, MANY))
+    assert (found["winner"], found["verdict"]) == (winner, verdict)
+
+
+def test_headers_of_candidates_and_metrics_are_parted():
+    results = read(wide("item,heron_f1,heron_em,finch_f1,finch_em", FEW, MANY, MANY, FEW))
+    assert means(results) == {
+        ("heron", "f1"): 0.25, ("finch", "f1"): 0.5, ("heron", "em"): 0.5, ("finch", "em"): 0.25,
+    }  # fmt: skip
+
+
+@pytest.mark.parametrize("titles", [("precision", "recall"), ("faithfulness", "context_recall")])
+def test_metrics_do_not_compete_with_each_other(titles):
+    content = wide(",".join(("item", *titles)), FEW, MANY)
+    assert means(read(content)) == {("table", titles[0]): 0.25, ("table", titles[1]): 0.5}
+    assert len(read(content, items=True, candidates_in="columns").candidates) == 2
+
+
+@pytest.mark.parametrize("flag", ["is_hard", "answerable", "any_correct"])
+def test_an_items_flag_is_no_candidate(flag):
+    results = read(wide(f"item,{flag},heron,finch", MANY, FEW, MANY))
+    assert [one.name for one in results.candidates] == ["heron", "finch"]
+
+
+@pytest.mark.parametrize("titles", ["passed,total", "n_correct,n_samples", "score,max_score"])
+def test_counts_are_shares_of_their_totals(titles):
+    content = long(f"model,problem_id,{titles}", lambda at: (2 + at % 2, 4), lambda at: (5, 10))
+    results = read(content)
+    assert [one.value for one in results.scores] == pytest.approx([0.625, 0.5])
+    assert "was read as a share of" in guessed(results)
+
+
+def test_a_total_beside_zeros_and_ones_divides_nothing():
+    content = long(
+        "model,item,correct,total", lambda at: (FEW[at], 120), lambda at: (MANY[at], 120)
+    )
+    assert [one.value for one in read(content).scores] == pytest.approx([0.25, 0.5])
+
+
+@pytest.mark.parametrize(
+    ("title", "heron", "finch", "warning"),
+    [
+        ("judge", "mild", "stern", "differ in 'judge'"),
+        ("judge", "mild", "mild", None),
+        ("status", "api_error", "ok", "'heron' has 120 scores whose 'status' is an error"),
+        ("status", "no_error", "ok", None),
+        ("weight", 1, 2, "'weight' is not used"),
+        ("provider", "north", "south", None),
+    ],
+)
+def test_unlike_scoring_is_pointed_out(title, heron, finch, warning):
+    header = f"model,item,score,{title}"
+    results = read(long(header, lambda at: (FEW[at], heron), lambda at: (MANY[at], finch)))
+    assert [warning in one for one in results.warnings] == ([True] if warning else [])
+
+
+@pytest.mark.parametrize(
+    ("heron", "finch", "mean"),
+    [
+        (lambda at: 99 if at < 12 else 2 + at % 2, lambda at: 3, 2.5),
+        (lambda at: -1 if at < 12 else at % 2, lambda at: at % 2, 0.5),
+        # Wins, ties and losses against finch, and a percentage that happens to be 99.
+        (lambda at: at % 3 - 1, lambda at: 0, 0),
+        (lambda at: 99 if at < 12 else 49, lambda at: 50, 54),
+    ],
+)
+def test_a_code_for_failure_is_no_rating(heron, finch, mean):
+    results = read(long("model,item,score", lambda at: [heron(at)], lambda at: [finch(at)]))
+    assert results.scores[0].value == pytest.approx(mean)
+
+
+def test_fractions_do_not_lose_to_percentages():
+    sides = (lambda at: [at / 125], lambda at: [at / 1.5])
+    assert "in one unit" in str(refusal(long("model,item,score", *sides)))
+    assert read(long("model,item,latency", *sides)).scores[0].value == pytest.approx(59.5 / 125)
