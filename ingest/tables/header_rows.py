@@ -101,7 +101,10 @@ def _continues(rows: Rows, index: int, by_numbers: bool, is_ruled: bool) -> bool
     is_unnamed = not names or heads_names
     if not any(holds_numbers(text) or re.match(r"\W*\d+[.,]\d", text) for text in labels):
         says_how = any(words.says("metric", name) or words.says("shots", name) for name in names)
-        says_how |= has_groups and 2 * sum(map(names_scores, labels)) >= len(labels)
+        # Under groups, labels are metrics or come again for each group.
+        period = len(set(labels))
+        recur = 2 < 2 * period <= len(labels) and labels[period:] == labels[:-period]
+        says_how |= has_groups and (recur or 2 * sum(map(names_scores, labels)) >= len(labels))
         return bool(labels) and (
             is_unnamed or says_how or (has_groups and by_numbers and not is_ruled)
         )

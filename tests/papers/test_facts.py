@@ -84,6 +84,7 @@ STATED = [
     ("We average the results of five runs.", "runs", 5),
     ("Each result is the mean of five training runs.", "runs", 5),
     ("We perform each experiment five times.", "runs", 5),
+    ("Each experiment was carried out 5 times.", "runs", 5),
     ("We report mean ± std (n = 5 seeds).", "runs", 5),
     ("We report mean accuracy (5 runs).", "runs", 5),
     ("We use three (3) random seeds.", "runs", 3),

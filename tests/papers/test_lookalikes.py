@@ -51,6 +51,12 @@ def test_a_row_of_metrics_under_a_rule_is_still_the_header():
     assert pairings(text)[0].metric == "AUC"
 
 
+def test_labels_that_come_again_under_each_group_are_still_the_header():
+    text = """Dataset | Alpine | Alpine | Boreal | Boreal; Methods | Wade | Dive | Wade | Dive; ---
+    Finch | 71.5 | 61.5 | 51.5 | 41.5; Heron | 75.5 | 65.5 | 55.5 | 45.5"""
+    assert pairs(text) == "75.5:71.5 65.5:61.5 55.5:51.5 45.5:41.5"
+
+
 def test_tables_side_by_side_may_have_different_headers():
     text = """Segmenter | Dice | Classifier | AUROC; Finch | 80.5 | Swift | 0.85
     Wren | 81.5 | Tern | 0.81; **Heron** | 85.5 | **Heron-C** | 0.88"""

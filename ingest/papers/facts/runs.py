@@ -23,7 +23,7 @@ _REPEATS = [
         r"|replications|replicates|restarts|initiali[sz]ations)\b",
         rf"{COUNT}{_QUALIFIERS}(?:experiments|models|times),? (?:each )?(?:with|using|under|from)"
         r" (?:\w+ ){0,3}(?:seeds?|initiali[sz]ations?|splits)",
-        rf"(?:repeat|re-?run|replicat|\brun|\bran\b|conduct|perform|train|evaluat|execut)"
+        rf"(?:repeat|re-?run|replicat|\brun|\bran\b|conduct|perform|train|evaluat|execut|carr)"
         rf"[^.;]{{0,70}}? {COUNT} times\b(?! (?:\w+er|more|less|as|the|of)\b)",
         rf"(?:averag|\bmean|median|deviation)[^.;]{{0,40}}? (?:of|over|across|from) {COUNT}"
         rf"{_QUALIFIERS}(?:experiments|splits|folds|iterations(?=.*deviation))\b",
