@@ -72,6 +72,45 @@ def test_an_items_flag_is_no_candidate(flag):
     assert [one.name for one in results.candidates] == ["heron", "finch"]
 
 
+HERON, FINCH = ([at * step % 100 / 100 for at in ITEMS] for step in (7, 31))
+
+
+@pytest.mark.parametrize(
+    ("title", "last", "is_candidate"),
+    [
+        ("portfolio", list(map(max, HERON, FINCH)), False),
+        ("gain", [round(y - x, 2) for x, y in zip(HERON, FINCH, strict=True)], False),
+        ("blend", [round((x + y) / 2, 3) for x, y in zip(HERON, FINCH, strict=True)], False),
+        ("finch_time", [1.5 + at for at in ITEMS], False),
+        ("temperature", [1.0] * 120, False),
+        ("paragraphs", [1 + at % 5 for at in ITEMS], False),
+        ("wren", [round(max(x, y) * 0.9, 3) for x, y in zip(HERON, FINCH, strict=True)], True),
+        ("wren", FINCH, True),
+    ],
+)
+def test_a_column_that_describes_its_row_is_no_candidate(title, last, is_candidate):
+    results = read(wide(f"item,heron,finch,{title}", HERON, FINCH, last), items=True)
+    assert [one.name for one in results.candidates] == ["heron", "finch", *[title] * is_candidate]
+    assert (f"Not read as scores: {title!r}" in guessed(results)) != is_candidate
+
+
+def test_numbered_seeds_are_runs_of_their_candidates():
+    content = wide("item,heron_seed1,heron_seed2,finch_seed1,finch_seed2", FEW, MANY, MANY, MANY)
+    runs = {one.candidate: one.runs for one in read(content).scores}
+    assert runs == {"heron": (0.25, 0.5), "finch": (0.5, 0.5)}
+
+
+@pytest.mark.parametrize("marks", ["NY", "❌✅", ("fail", "pass")])
+def test_right_and_wrong_may_be_words_or_signs(marks):
+    columns = ([marks[one] for one in column] for column in (FEW, MANY))
+    assert [one.value for one in read(wide("item,heron,finch", *columns)).scores] == [0.25, 0.5]
+
+
+def test_any_id_beside_a_name_numbers_the_items():
+    content = long("system,seg_id,mqm", lambda at: [HERON[at]], lambda at: [FINCH[at]])
+    assert [one.n for one in read(content, items=True).scores] == [120, 120]
+
+
 @pytest.mark.parametrize("titles", ["passed,total", "n_correct,n_samples", "score,max_score"])
 def test_counts_are_shares_of_their_totals(titles):
     content = long(f"model,problem_id,{titles}", lambda at: (2 + at % 2, 4), lambda at: (5, 10))

@@ -22,10 +22,27 @@ from bestofk.ingest.tables.items.loading import load_rows
 from bestofk.ingest.tables.items.means import results_of
 from bestofk.ingest.tables.items.predictions import holds_predictions, marked, predictions
 from bestofk.ingest.tables.items.shares import as_shares, counts_out_of_totals
-from bestofk.ingest.tables.rules import give_roles
+from bestofk.ingest.tables.rules import Rule, give_roles, name_as_given, roles_as_given
 from bestofk.ingest.tables.rules import items as rules
+from bestofk.ingest.tables.rules.bystanders import beside_a_wide_table
 from bestofk.ingest.tables.rules.items import EDGE, SAMPLE_ROWS, is_binary
 from bestofk.ingest.tables.table import Column, Rows, Table
+
+ITEM_RULES: tuple[Rule, ...] = (
+    name_as_given,
+    roles_as_given,
+    rules.by_content,
+    rules.by_header,
+    rules.items_by_another_name,
+    rules.beside_the_items,
+    rules.no_runs,
+    rules.down_the_side,
+    rules.metrics_of_a_long_table,
+    beside_a_wide_table,
+    rules.own_outcome,
+    counts_out_of_totals,
+    predictions,
+)
 
 # Below this, starting DuckDB takes longer than reading the rows.
 _LARGE_BYTES = 1 << 20
@@ -132,7 +149,7 @@ def _planned(source: Grid, top: Rows, options: ReadOptions) -> Table:
     table = _table(source, top, options)
     if not options.items:
         table.guess("The table was read as per-item scores.", "--items")
-    give_roles(table, (*rules.ITEM_RULES, counts_out_of_totals, predictions))
+    give_roles(table, ITEM_RULES)
     scores, aside = table.having("score"), table.having("setting")
     if not scores and rules.is_long(table):
         offered = list(filter(rules.holds_outcomes, aside)) or table.columns
@@ -154,7 +171,9 @@ def _planned(source: Grid, top: Rows, options: ReadOptions) -> Table:
         )
     names = [one.leaf for one in aside if not rules.is_blank(one)]
     if names and not rules.is_long(table):
-        table.guess(f"Not read as scores: {name_some(names)}.")
+        could_be_scores = any(one.leaf in names and rules.holds_outcomes(one) for one in aside)
+        flag = "--column" if could_be_scores else None
+        table.guess(f"Not read as scores: {name_some(names)}.", flag)
     warn_of_related_items(table)
     texts = list({row[one.index].strip(): None for row in top[1:] for one in scores[:50]})
     decimal = options.decimal or decimal_mark(texts, lambda _: source.origin)

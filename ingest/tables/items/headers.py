@@ -1,7 +1,7 @@
 """What the headers of a table with an item in each row name: candidates, metrics or both."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from typing import NamedTuple
 
 from bestofk.data.errors import name_some
@@ -13,6 +13,7 @@ from bestofk.ingest.tables.rules.items import is_headed_as_score
 from bestofk.ingest.tables.table import Column, Table
 
 _JOINERS = " _-/.:,()[]"
+_NUMBERED_RUN = re.compile(r"(.+?)[ _/,(-]+(?:seed|run)[ _=-]?(\d+)\)?", re.IGNORECASE)
 _MOST_COLUMNS = 200
 
 
@@ -21,6 +22,7 @@ class Header(NamedTuple):
 
     candidate: str
     metric: str
+    run: str = ""
 
 
 def read_headers(table: Table) -> list[Header]:
@@ -31,6 +33,8 @@ def read_headers(table: Table) -> list[Header]:
         return [_alone(table, columns[0])]
     if len(columns) > _MOST_COLUMNS:
         return as_candidates
+    if runs := _runs(table, as_candidates):
+        return runs
     if parted := _candidates_and_metrics(columns):
         has_several = len({one.metric for one in parted}) > 1
         own = zip(columns, parted, strict=True)
@@ -61,6 +65,17 @@ def _alone(table: Table, column: Column) -> Header:
     return Header(column.leaf, wanted or UNNAMED_METRIC)
 
 
+def _runs(table: Table, headers: list[Header]) -> list[Header]:
+    """`heron_seed1` is one run of `heron`, where each of several names comes with several."""
+    found = list(filter(None, (_NUMBERED_RUN.fullmatch(one.candidate) for one in headers)))
+    counts = Counter(one[1] for one in found)
+    is_given = table.options.candidates_in or len({one.groups() for one in found}) < len(headers)
+    if is_given or len(counts) < 2 or min(counts.values()) < 2:
+        return []
+    table.guess(f"Numbered columns were read as runs: {name_some(counts)}.", "--candidates-in")
+    return [Header(one[1], headers[0].metric, one[2]) for one in found]
+
+
 def _parted(column: Column) -> Header:
     """`whisper_wer` and `loss_heron` name both. A rank is no metric, but has no known direction."""
     title = column.leaf
@@ -84,8 +99,10 @@ def _is_only_a_metric(column: Column) -> bool:
 def _candidates_and_metrics(columns: list[Column]) -> list[Header]:
     """Empty unless several names each have the same metrics."""
     parted, metrics = list(map(_parted, columns)), defaultdict(set)
-    for candidate, metric in parted:
-        metrics[candidate].add(metric)
-    are_whole = all(map(all, parted)) and len(set(parted)) == len(parted)
+    for one in parted:
+        metrics[one.candidate].add(one.metric)
+    are_whole = all(one.candidate and one.metric for one in parted) and len(set(parted)) == len(
+        parted
+    )
     are_alike = len(metrics) > 1 and len(set(map(frozenset, metrics.values()))) == 1
     return parted if are_whole and are_alike and not any(map(_is_only_a_metric, columns)) else []

@@ -31,7 +31,7 @@ def build_matrices(table: Table, loaded: Loaded, stem: str) -> list[ItemScores]:
     headers = read_headers(table) if table.candidates_in == "columns" else []
     # One candidate's own file joins the other candidates' files on a shared task.
     task = "items" if headers and not headers[0].candidate else stem
-    headers = [Header(one.candidate or stem, one.metric) for one in headers]
+    headers = [one._replace(candidate=one.candidate or stem) for one in headers]
     for group, part in _groups(_respelt(table, loaded) if is_long(table) else loaded):
         for matrix in _long(table, part) if is_long(table) else _wide(table, part, headers):
             cells += matrix.values.size
@@ -42,7 +42,7 @@ def build_matrices(table: Table, loaded: Loaded, stem: str) -> list[ItemScores]:
                     matrix,
                     task=group.get("task") or task,
                     metric=f"{group['split']} {metric}".strip() if has_splits else metric,
-                    run=group.get("run", ""),
+                    run=" ".join(filter(None, (group.get("run"), matrix.run))),
                     clusters=_by_prefix(table, matrix.items) or matrix.clusters,
                 )
             )
@@ -168,10 +168,10 @@ def _wide(table: Table, part: Loaded, headers: Sequence[Header]) -> Iterator[Ite
         metric, values = table.options.metric or UNNAMED_METRIC, np.ascontiguousarray(part.values)
         yield ItemScores("", metric, _numbered(table, rows), tuple(items), values)
     clusters, groups = _of_items(table, part, "cluster"), _segments(table, part)
-    for metric, places in rows_by(one.metric for one in headers).items():
+    for (metric, run), places in rows_by((one.metric, one.run) for one in headers).items():
         names = _numbered(table, [headers[at].candidate for at in places])
         values = np.ascontiguousarray(part.values.T[places])
-        yield ItemScores("", metric, names, tuple(items), values, clusters, groups=groups)
+        yield ItemScores("", metric, names, tuple(items), values, clusters, run, groups)
 
 
 def _numbered(table: Table, names: Sequence[str]) -> tuple[str, ...]:

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from bestofk.data.vocabulary import words
 from bestofk.data.vocabulary.metrics import metric_kind
-from bestofk.ingest.cells import TRUTH, any_cell, is_missing, is_number
+from bestofk.ingest.cells import TRUTH, is_missing, is_number
 from bestofk.ingest.tables.rules import (
     DEFAULT,
     EXCEPTION,
@@ -18,11 +18,8 @@ from bestofk.ingest.tables.rules import (
     LABEL,
     NUMBERS,
     USER,
-    Rule,
     Vote,
     column_named,
-    name_as_given,
-    roles_as_given,
 )
 from bestofk.ingest.tables.table import Column, Side, Table
 
@@ -53,7 +50,7 @@ def _first(columns: Iterable[Column], entry: str) -> Column | None:
     return next((one for one in columns if one.says(entry)), None)
 
 
-def _open(table: Table) -> list[Column]:
+def open_columns(table: Table) -> list[Column]:
     """The columns at the edges that label nothing so far, without blank ones."""
     return [one for one in _edges(table) if one.role in ("score", "setting") and not is_blank(one)]
 
@@ -62,7 +59,7 @@ def is_blank(column: Column) -> bool:
     return not (column.path or any(map(str.strip, column.texts)))
 
 
-def _present(column: Column) -> list[str]:
+def present(column: Column) -> list[str]:
     return [text for text in column.texts if not is_missing(text)]
 
 
@@ -78,7 +75,7 @@ def holds_outcomes(column: Column) -> bool:
 def is_headed_as_score(column: Column) -> bool:
     """A cost is not the table's score, nor is a metric that only some candidates have."""
     kind = metric_kind(column.leaf)
-    is_metric = kind and not (kind.everyday and kind.unbounded) and _present(column)
+    is_metric = kind and not (kind.everyday and kind.unbounded) and present(column)
     return column.says("outcome") or bool(is_metric)
 
 
@@ -106,13 +103,14 @@ def is_per_item(table: Table) -> bool:
     start = not all(map(is_binary, table.columns[0].texts))
     columns = (one for one in table.columns[start:2000] if one is not item)
     inner = [text for one in columns for text in one.texts[:rows] if not is_missing(text)]
-    binary = sum(map(is_binary, inner)) / max(len(inner), 1)
+    marks = _MARKS if item is table.columns[0] and table.height > _FEWEST_PLAIN_ITEMS else _BINARY
+    binary = sum(text.strip().lower() in marks for text in inner) / max(len(inner), 1)
     return binary >= (0.5 if item is table.columns[0] else 0.9)
 
 
 def _is_tall_and_binary(table: Table) -> bool:
     """Many rows, with only right and wrong beside their labels."""
-    marks = [one for one in table.columns if _present(one) and holds_outcomes(one)]
+    marks = [one for one in table.columns if present(one) and holds_outcomes(one)]
     binary = [one for one in marks if {text.strip().lower() for text in one.texts[:-2]} <= _MARKS]
     # Beside a score, the marks are an ablation's or a board's, and the rows are candidates.
     are_labels = all(
@@ -142,9 +140,9 @@ def _named_outcomes(table: Table) -> list[Column]:
     """Columns headed as scores, unless so many others stand beside them that those are items."""
     edges = _edges(table)
     named = [one for one in edges if one.says("outcome", "prediction") or metric_kind(one.leaf)]
-    if not named and len(edges) == 3 and table.headed("bare_id"):
+    if not named and len(edges) == 3 and table.headed("bare_id", "some_id"):
         # Beside a name and an id, the one column left holds the outcomes, whatever its header.
-        rest = [one for one in edges if not one.says("candidate", "bare_id")]
+        rest = [one for one in edges if not one.says("candidate", "bare_id", "some_id")]
         return list(filter(holds_outcomes, rest)) if table.height > _FEWEST_PLAIN_ITEMS else []
     return named if len(table.columns) - len(named) < EDGE - 1 else []
 
@@ -190,7 +188,8 @@ def by_header(table: Table) -> Iterator[Vote]:
 def items_by_another_name(table: Table) -> Iterator[Vote]:
     """With a single column of outcomes, the items must be down the rows."""
     if table.having("name") and not table.having("item") and _named_outcomes(table):
-        for column in (table.headed("bare_id") or table.having("task"))[:1]:
+        ids = [one for one in table.having("score", "setting") if one.says("some_id")]
+        for column in (table.headed("bare_id") or table.having("task") or ids)[:1]:
             yield Vote(column, "item", LABEL, "it tells a candidate's rows apart")
 
 
@@ -199,12 +198,12 @@ def beside_the_items(table: Table) -> Iterator[Vote]:
     items = table.having("item")
     if items:
         yield from _headed(_first(_edges(table), "segment"), "segment")
-    sample = _first(_open(table), "item_sample") if is_long(table) else None
+    sample = _first(open_columns(table), "item_sample") if is_long(table) else None
     yield from _headed(sample, "sample")
     if not (sample or (is_long(table) and not items[0].says("item_sample"))):
-        yield from _headed(_first(_open(table), "step"), "run")
+        yield from _headed(_first(open_columns(table), "step"), "run")
     if table.having("name") and not items:
-        yield from _headed(_first(_open(table), "item_sample"), "run")
+        yield from _headed(_first(open_columns(table), "item_sample"), "run")
 
 
 def no_runs(table: Table) -> Iterator[Vote]:
@@ -230,7 +229,7 @@ def down_the_side(table: Table) -> Iterator[Vote]:
         side += table.headed("bare_id")
         rest = [one for one in rest if not one.says("answer", "prediction")]
     side += [one for one in rest if not holds_outcomes(one)]
-    side += [one for one in _open(table) if one.says("bare_id") and not holds_outcomes(one)]
+    side += [one for one in open_columns(table) if one.says("bare_id") and not holds_outcomes(one)]
     # With nothing else to go by, named runs and steps of training are what is compared.
     side += [
         one
@@ -262,7 +261,7 @@ def _likely_side(table: Table) -> Side:
         table.height >= SAMPLE_ROWS > 4 * width
         or (width == 2 and table.headed("outcome"))
         or (width < table.height and _is_answered(table))
-        or (words.words(first.leaf).endswith(" id") and first.role != "run")
+        or (first.says("some_id") and first.role != "run")
         or all(words.candidate_rank(title[:-1]) is not None for title in across or [""])
         or (counts_down and table.height >= width and not is_numbered)
     )
@@ -299,65 +298,18 @@ def conditions(table: Table) -> list[Column]:
     ]
 
 
-def beside_a_wide_table(table: Table) -> Iterator[Vote]:
-    """Totals, lengths and the right answers stand at its edges."""
-    columns = [] if is_long(table) else _open(table)
-    answers = [one for one in columns if table.candidates_in == "columns" and one.says("answer")]
-    guesses = [one for one in columns if answers and one.says("prediction")]
-    totals = [one for one in columns if one.says("no_item")]
-    flags = [one for one in columns if one.says("item_flag") and one.leaf.islower()]
-    flags *= sum(one.role == "score" for one in columns) > len(flags) + 1
-    for column in (*answers, *guesses, *_over_one(columns), *totals, *flags):
-        yield Vote(column, "setting", NUMBERS, "it describes its row")
-
-
-def _over_one(columns: Sequence[Column]) -> list[Column]:
-    """Beside 0s and 1s, or many fractions, larger numbers are totals, lengths and the like."""
-    texts = {one: set(_present(one)) for one in columns}
-    large = [
-        one for one in columns if any(cell and cell.value > 1 for cell in map(any_cell, texts[one]))
-    ]
-    small = [one for one in columns if texts[one] and all(map(is_binary, texts[one]))]
-    if len(large) <= len(columns) / 10:
-        small = [one for one in columns if one not in large and any(map(is_number, texts[one]))]
-    if len(small) < max(2, len(columns) / 2):
-        return []
-    siblings = {words.unnumbered(one.leaf) for one in small}
-    return [
-        one
-        for one in large
-        if not small[0].index < one.index < small[-1].index
-        and words.unnumbered(one.leaf) not in siblings
-    ]
-
-
 def own_outcome(table: Table) -> Iterator[Vote]:
     """The column of one candidate's own file, beside which others are times, flags or the like.
 
     A mean of candidates has such a title too, but needs two others and is not alone in being 0/1.
     """
-    rest = _open(table) if table.candidates_in == "columns" else []
+    rest = open_columns(table) if table.candidates_in == "columns" else []
     columns = [one for one in rest if holds_outcomes(one) and not one.says("answer")]
     if sum(one.role == "score" and not one.says("outcome") for one in columns) > 1:
-        columns = [one for one in columns if all(map(is_binary, _present(one)))]
+        columns = [one for one in columns if all(map(is_binary, present(one)))]
         columns *= len(columns) == 1
     asked = [one for one in rest if one.role == "score" and table.is_wanted(one.leaf)]
     titled = asked or [one for one in columns if one.says("outcome")]
     for column in table.having("score", "setting") if len(titled) == 1 else ():
         role = "score" if column in titled else "setting"
         yield Vote(column, role, EXCEPTION, "the file is one candidate's")
-
-
-ITEM_RULES: tuple[Rule, ...] = (
-    name_as_given,
-    roles_as_given,
-    by_content,
-    by_header,
-    items_by_another_name,
-    beside_the_items,
-    no_runs,
-    down_the_side,
-    metrics_of_a_long_table,
-    beside_a_wide_table,
-    own_outcome,
-)
