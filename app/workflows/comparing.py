@@ -11,6 +11,9 @@ from bestofk.audits.change.tables import audit_change
 from bestofk.data.errors import InputError, name_some
 from bestofk.data.options import ReadOptions
 
+# The flags of a reader's guesses on what the score is made of.
+_ON_SCORES = ("--column", "--task", "--scale")
+
 
 def compare_sources(
     readings: Sequence[Reading],
@@ -32,5 +35,7 @@ def compare_sources(
             f"Give a second source, or name both sides with --old and --new. This one has {names}."
         )
     change = audit_change(sides.results, sides.old, sides.new, claim, within, sides.identical)
-    asked = (guess.message for guess in sides.results.guesses if guess.close_call)
+    asked = (
+        one.message for one in sides.results.guesses if one.close_call or one.flag in _ON_SCORES
+    )
     return replace(change, notes=(*change.notes, *sides.results.warnings, *asked))

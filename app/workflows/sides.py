@@ -9,6 +9,7 @@ from bestofk.app.workflows.readings import (
     file_stem,
     find_candidate,
     one_candidate,
+    read_unnamed,
     read_with,
 )
 from bestofk.data.claims import Claim, amend, parse_claim
@@ -54,8 +55,14 @@ def one_of_each(
         one_candidate(read, options, name, field)
         for read, name, field in zip(readings, names, ("old", "new"), strict=True)
     )
-    if not any(names):
-        old, new = _under_their_metrics(old, new)
+    headings = [None if any(names) else _lone_heading(part) for part in (old, new)]
+    # Such headings name candidates only where they differ.
+    if len({fold(one) for one in headings if one}) == 1 and not options.metric:
+        as_metric = replace(options, metric=headings[0] or headings[1])
+        old, new = (
+            read_unnamed(read, as_metric) if heading else part
+            for read, heading, part in zip(readings, headings, (old, new), strict=True)
+        )
     labels = [part.candidates[0].name for part in (old, new)]
     hashes = [sorted(source.sha256 for source in part.sources) for part in (old, new)]
     identical = hashes[0] == hashes[1] and (labels[0] == labels[1] or not any(names))
@@ -77,24 +84,16 @@ def one_of_each(
     return Sides(merge_results(parts), labels[0], labels[1], identical)
 
 
-def _under_their_metrics(old: Results, new: Results) -> list[Results]:
-    """The unknown headings of two lone columns name candidates only where they differ."""
-    first, second = headings = [_lone_heading(part) for part in (old, new)]
-    if first and second and fold(first) != fold(second):
-        return [old, new]
-    return [
-        rename_candidates(_as_task(part, _ITEMS, heading), {heading: file_stem(part)})
-        if heading
-        else part
-        for part, heading in zip((old, new), headings, strict=True)
-    ]
-
-
 def _lone_heading(results: Results) -> str | None:
-    """The name of a candidate that the reader says may be a metric."""
-    is_unnamed = results.items and {task.metric for task in results.tasks} == {UNNAMED_METRIC}
-    is_doubted = is_unnamed and any(guess.flag == "--metric" for guess in results.guesses)
-    return results.candidates[0].name if is_doubted else None
+    """The name of a candidate that may as well be a metric: a lone column's, or a lone key."""
+    if {task.metric for task in results.tasks} != {UNNAMED_METRIC}:
+        return None
+    is_a_column = results.items and any(guess.flag == "--metric" for guess in results.guesses)
+    titles = results.plan.columns if results.plan and results.format in ("json", "yaml") else {}
+    is_a_key = len(results.tasks) == 1 and any(
+        role == "name" and not words.names_a_label(title) for title, role in titles.items()
+    )
+    return results.candidates[0].name if is_a_column or is_a_key else None
 
 
 def _found_again(both: Results, old: Results, new: Results) -> list[str]:

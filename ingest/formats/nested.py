@@ -207,9 +207,9 @@ def _frame_records(data: _Record) -> list[_Record] | None:
     return None
 
 
-def _is_one_record(data: _Record) -> bool:
+def _is_one_record(data: _Record, wanted: str | None) -> bool:
     """Whether the keys are one candidate's fields, and not the names of candidates."""
-    if _name_key(data) is not None:
+    if _name_key(data) is not None or isinstance(data.get(wanted or ""), Number):
         return True
     texts = {key: str(value) for key, value in data.items() if isinstance(value, str)}
     named = sum(bool(metric_kind(key) or find_benchmark(key)) for key in texts)
@@ -237,7 +237,7 @@ def _rows(data: Any, origin: str, options: ReadOptions) -> list[list[str]]:
         return rows
     if frame := _frame_records(data):
         return record_rows(frame, origin, options)
-    if _is_one_record(data):
+    if _is_one_record(data, options.metric):
         return record_rows([data], origin, options)
     # The keys may be candidates or tasks; an empty corner leaves that to the table's shape.
     records = [

@@ -113,6 +113,24 @@ def test_items_under_a_column_of_tasks_keep_one_metric(cli, write):
     assert cli("compare", *files, "--json").json["difference"] == pytest.approx(8.75)
 
 
+def test_a_key_that_both_files_share_is_their_metric(cli, write):
+    def compared(old, new):
+        files = (write(f"{at}.json", json.dumps(one), []) for at, one in enumerate((old, new)))
+        return cli("compare", *files, "--se", 0.01, "--json").json["outcome"]
+
+    assert compared({"drift": 0.1}, {"drift": 0.3}) == "unclear"
+    assert compared({"heron": 0.1}, {"finch": 0.3}) == "better"
+    assert compared({"model": "mine", "score": 0.1}, {"model": "mine", "score": 0.3}) == "better"
+
+
+def test_passed_and_failed_need_no_direction(cli, write):
+    files = [
+        write(name, "test,status", [f"t{at},{('FAIL', 'PASS')[one]}" for at, one in enumerate(own)])
+        for name, own in (("old.csv", OLD), ("new.csv", NEW))
+    ]
+    assert cli("compare", *files, "--json").json["outcome"] == "worse"
+
+
 def test_sides_of_unequal_size_say_so(cli, write):
     path = write("sizes.csv", "model,accuracy,n", ["old,81.2,5000", "new,86.0,50"])
     assert (

@@ -56,7 +56,7 @@ def read_headers(table: Table) -> list[Header]:
 
 def _alone(table: Table, column: Column) -> Header:
     wanted = table.options.metric
-    if column.says("outcome"):
+    if column.says("outcome") or words.are_all("grade", column.sample):
         return Header("", wanted or UNNAMED_METRIC)
     if table.is_wanted(column.leaf) or metric_kind(column.leaf):
         return Header("", wanted or column.leaf)
