@@ -162,3 +162,9 @@ def test_fractions_do_not_lose_to_percentages():
     sides = (lambda at: [at / 125], lambda at: [at / 1.5])
     assert "in one unit" in str(refusal(long("model,item,score", *sides)))
     assert read(long("model,item,latency", *sides)).scores[0].value == pytest.approx(59.5 / 125)
+
+
+@pytest.mark.parametrize("title", ["latency_ms", "cost_usd", "latency_p95"])
+def test_a_unit_leaves_a_cost_a_cost(title):
+    (task,) = read(f"model,{title}\nheron,21.5\nfinch,26.5\n").tasks
+    assert task.metric == title
