@@ -103,3 +103,12 @@ def cli(capsys):
         return Outcome(status, captured.out, captured.err)
 
     return invoke
+
+
+@pytest.fixture
+def audit_file(cli, monkeypatch):
+    """`bestofk audit --json`, without the storing that takes most of its time."""
+    from bestofk.app.workflows import claims
+
+    monkeypatch.setattr(claims, "add_case", lambda _, case, origin: claims.audit_case(case))
+    return lambda path, *flags: cli("audit", path, "--json", *flags).json

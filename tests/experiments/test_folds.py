@@ -22,13 +22,13 @@ FOLDS = np.array(
 
 
 @pytest.fixture
-def audit_log(cli, tmp_path):
+def audit_log(audit_file, tmp_path):
     def audit(folds, *flags):
         splits = [f"split{fold}_test_score" for fold in range(len(folds[0]))]
         rows = [[row, *own, np.mean(own)] for row, own in enumerate(folds)]
         path = tmp_path / "cv_results.csv"
         path.write_bytes(csv_bytes(["param_depth", *splits, "mean_test_score"], rows))
-        return cli("audit", path, "--json", *flags).json
+        return audit_file(path, *flags)
 
     return audit
 

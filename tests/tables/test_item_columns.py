@@ -24,10 +24,10 @@ def means(results):
 
 
 @pytest.fixture
-def audit(cli, tmp_path):
+def audit(audit_file, tmp_path):
     def run(text, *flags):
         (path := tmp_path / "scores.csv").write_text(text)
-        return cli("audit", path, "--items", "--json", *flags).json
+        return audit_file(path, "--items", *flags)
 
     return run
 

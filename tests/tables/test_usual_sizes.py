@@ -22,10 +22,10 @@ def beside(title, value):
 
 
 @pytest.fixture
-def audit(cli, tmp_path):
+def audit(audit_file, tmp_path):
     def run(text, *flags):
         (path := tmp_path / "results").write_text(text)
-        return cli("audit", path, "--json", *flags).json
+        return audit_file(path, *flags)
 
     return run
 
