@@ -20,7 +20,11 @@ _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
 
 
 def find_encoding(content: bytes) -> str:
-    """chardetng knows only code pages, and takes damaged UTF-8 for one, so Unicode comes first."""
+    """chardetng knows only code pages, and takes damaged UTF-8 for one, so Unicode comes first.
+
+    One call of chardet 7 with `include_encodings` does as well, but lm-eval's dependencies hold
+    chardet below 7. chardet 6 and charset-normalizer misread over a quarter of cp1252 tables.
+    """
     if (marked := _unicode_form(content)) != "utf-8" or content.isascii():
         return marked.removesuffix("-sig")
     valid = content.decode("utf-8", "ignore")
