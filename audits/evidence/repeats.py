@@ -7,6 +7,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
+from bestofk.data.folds import variance_factor
 from bestofk.data.records import Floats
 
 Rows = NDArray[np.intp]
@@ -117,11 +118,7 @@ class Folds:
 
     @property
     def variance_factor(self) -> float:
-        """From the variance over splits to that of their mean: 1 / J + test rows / training rows.
-
-        Splits share training rows, so they are no independent samples (Nadeau and Bengio 2003).
-        """
-        return 1 / self.count + 1 / (self.parts - 1)
+        return variance_factor(self.count, self.parts)
 
     def leaders(self, scores: Floats) -> Floats:
         """The leading rows' folds, each about its own mean."""

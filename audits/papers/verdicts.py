@@ -15,6 +15,7 @@ from bestofk.audits.papers.spreads import SpreadsElsewhere
 from bestofk.audits.result import Judgement
 from bestofk.data.claims import Case, Claim, Fitness, Noise, Search, Table
 from bestofk.data.errors import InputError, unknown_name
+from bestofk.data.folds import WIDENED, widened
 from bestofk.data.names import slug
 from bestofk.data.papers import Paper, PaperTable
 from bestofk.data.records import Candidate, Results, Score, Task, TaskKey
@@ -57,8 +58,9 @@ class ReadTable:
         keys = [one.key for one in (task, *self._parts(task, names))]
         tasks = [self.settings[key].task for key in keys]
         tasks[0] = replace(tasks[0], lower_is_better=pairing.lower_is_better)
+        pending = replace(setting, folds=None) if WIDENED in self.results.guesses else setting
         scores = tuple(
-            _over_runs(replace(self._score(name, key), task=one.name), setting)
+            _over_runs(replace(self._score(name, key), task=one.name), pending)
             for name in names
             for key, one in zip(keys, tasks, strict=True)
         )
@@ -174,8 +176,7 @@ def _over_runs(score: Score, setting: Setting) -> Score:
     if error:
         score = replace(score, sd=error * runs**0.5, stderr=None, interval=None)
     if score.sd and setting.folds:
-        # Folds share training rows: Nadeau and Bengio's correction, as in designs/folds.py.
-        score = replace(score, sd=score.sd * (1 + runs / (setting.folds - 1)) ** 0.5)
+        score = widened(score, runs, setting.folds)
     return replace(score, run_count=runs) if score.sd else score
 
 

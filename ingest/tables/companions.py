@@ -115,8 +115,6 @@ def _attach(table: Table, column: Column, scores: Sequence[Series]) -> bool:
         )
         factor, centres = widening(int(level[0])), owners[0].by_row
         fields = {end: centres + (values - centres) * factor for end, values in fields.items()}
-    if column.role == "run_count" and column.says("fold_count"):
-        fields["fold_count"] = fields["run_count"]
     for owner in owners:
         owner.beside = fields | owner.beside
         if column.role == "n" and words.mentions("any_owner", column.title):

@@ -9,10 +9,12 @@ from statistics import fmean
 import numpy as np
 
 from bestofk.data.errors import name_some
+from bestofk.data.folds import WIDENED, widened
 from bestofk.data.observations import Observation, mean_score
 from bestofk.data.prose import NUMBER_WORDS
 from bestofk.data.records import Floats, Score
 from bestofk.data.vocabulary import words
+from bestofk.data.vocabulary.metrics import metric_kind
 from bestofk.data.vocabulary.resolver import resolve
 from bestofk.ingest.cells import Cell
 from bestofk.ingest.tables.companions import widening
@@ -24,6 +26,9 @@ from bestofk.ingest.tables.table import Table, rows_by
 
 _Z95 = 1.959964
 _FEWEST_ITEMS = 20
+# More are those of training.
+_MOST_EPISODES = 1000
+_COUNT = rf"(\d{{1,4}}|{'|'.join(NUMBER_WORDS)})"
 _PLAIN = Cell(0)
 _SPREADS = ("stderr", "sd", "spread")
 _INTERVAL_LEVEL = re.compile(rf"{LEVEL.pattern}(?= (?:\w+ )?{words.expression('interval')}\b)")
@@ -54,7 +59,12 @@ class ScoreReader:
         # The best of 40 runs is no mean of them.
         of_means = words.pattern("best_of").sub("", words.words(text))
         self.over_runs = not given and words.mentions("runs", of_means)
-        self.run_count = _run_count(of_means)
+        self.run_count, self.folds = _run_count(of_means), _fold_count(of_means)
+        self.has_fold_counts = any(one.says("fold_count") for one in table.having("run_count"))
+        said_over = " ".join([text, *(one.title for one in table.having("sd"))])
+        self.has_episodes = not (given or words.mentions("runs", said_over)) and any(
+            words.mentions("episodes", one.title) for one in table.having("n")
+        )
         level = None if given else _INTERVAL_LEVEL.search(words.words(text))
         self.level = int(level[0]) if level else 95
         self.are_ranges = self.stated != "ci95" and words.mentions("run_range", text)
@@ -103,17 +113,28 @@ class ScoreReader:
                 score = _with_singles(score, series, row)
             if series.beside or cell.spread or cell.aside or cell.interval:
                 score = self._with_noise(score, _in_row(series.beside, row), cell, asides)
-            if "fold_count" in series.beside and (score.run_count or 1) > 1 and not score.folds:
-                score = self._over_folds(score)
+            if (score.sd or score.stderr) and not (score.folds or self.repeats):
+                score = self._over_episodes(self._over_folds(score), series)
             yield score
 
     def _over_folds(self, score: Score) -> Score:
-        """Folds share training rows, so they differ less than runs (Nadeau and Bengio 2003)."""
-        self.table.guess("Spreads over folds were widened, as folds share their training rows.")
-        wider = math.sqrt(2 + 1 / ((score.run_count or 2) - 1))
-        return replace(
-            score, sd=score.sd and score.sd * wider, stderr=score.stderr and score.stderr * wider
-        )
+        splits = score.run_count or self.folds or 1
+        folds = splits if self.has_fold_counts else self.folds
+        if not folds or min(folds, splits) < 2:
+            return score
+        self.table.guess(WIDENED.message)
+        return widened(replace(score, run_count=splits), splits, folds)
+
+    def _over_episodes(self, score: Score, series: Series) -> Score:
+        """Returns differ between episodes. A success rate with a small SD differs between runs."""
+        if not (self.has_episodes and score.sd and score.n) or score.run_count or score.stderr:
+            return score
+        kind = metric_kind(series.task.metric)
+        if not (1 < score.n <= _MOST_EPISODES and kind and kind.unbounded):
+            return score
+        self.table.guess("The SD was read as over episodes, not over runs.", "--plus-minus")
+        # An SD from a few episodes is itself unsure, which Student's t allows for.
+        return replace(score, sd=None, stderr=score.sd / math.sqrt(score.n) * _t95(score.n) / _Z95)
 
     def _asides_are_spreads(self, series: Series) -> bool:
         """A number in brackets may also be a rank, a gain or a second score."""
@@ -199,11 +220,16 @@ class ScoreReader:
 
 def _run_count(text: str) -> int | None:
     count = re.search(
-        rf"\b(\d{{1,4}}|{'|'.join(NUMBER_WORDS)}) "
-        rf"(?:{words.expression('before_runs')} )*{words.expression('runs')}\b",
-        words.words(text),
+        rf"\b{_COUNT} (?:{words.expression('before_runs')} )*{words.expression('runs')}\b", text
     )
     return (NUMBER_WORDS.get(count[1]) or int(count[1]) or None) if count else None
+
+
+def _fold_count(text: str) -> int | None:
+    """The folds behind the scores. Beside a number of seeds, they may only have done the tuning."""
+    found = re.search(rf"\b{_COUNT} ?{words.expression('some_folds')}\b", text)
+    is_for_tuning = words.mentions("tuned_by_folds", text) and _run_count(text)
+    return None if not found or is_for_tuning else NUMBER_WORDS.get(found[1]) or int(found[1])
 
 
 def _in_row(columns: dict[str, Floats], row: int) -> dict[str, float]:

@@ -64,3 +64,64 @@ def test_other_headers_of_an_sd(title):
         [0.03, 0.04],
         True,
     )
+
+
+SPREADS = table("acc", "0.910 ± 0.02", "0.850 ± 0.02")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"# Mean ± SD over 5 folds\n{SPREADS}",
+        f"# Five-fold CV\n{SPREADS}",
+        f"# Tuned with 5-fold cross-validation\n{SPREADS}",
+        SPREADS.replace("acc", "acc (5-fold CV)"),
+    ],
+)
+def test_folds_in_a_title_get_the_same_correction(text):
+    t = 0.06 / (2 * 0.02**2 * (1 / 5 + 1 / 4)) ** 0.5
+    assert audit_of(text).p_value == pytest.approx(2 * stats.t.sf(t, 8))
+
+
+@pytest.mark.parametrize(
+    "title", ["Over 5 seeds, tuned by 3-fold CV", "A 3-fold speed-up, over 5 seeds"]
+)
+def test_folds_that_gave_no_scores_widen_nothing(title):
+    first = read(f"# {title}\n{SPREADS}").scores[0]
+    assert (first.sd, first.run_count) == (0.02, 5)
+
+
+def test_an_sd_beside_episodes_is_over_them():
+    first = read(table("mean_reward,std_reward,n_episodes", "251.3,60,100", "201.7,70,100")).scores[
+        0
+    ]
+    assert first.sd is None
+    assert first.stderr == pytest.approx(6 * stats.t.ppf(0.975, 99) / 1.959964)
+
+
+@pytest.mark.parametrize(
+    ("titles", "cells", "flags"),
+    [
+        ("reward,std,n_seeds,n_episodes", "0.8,0.02,5,100", {}),
+        ("reward,std_over_seeds,n_episodes", "0.8,0.02,100", {}),
+        ("reward,std,n_episodes", "0.8,0.02,100", {"plus_minus": "sd"}),
+        ("reward,std,n_episodes", "0.8,0.02,50000", {}),
+        ("success_rate,std,n_episodes", "0.8,0.02,100", {}),
+    ],
+)
+def test_an_sd_beside_episodes_may_still_be_over_runs(titles, cells, flags):
+    assert read(table(titles, cells, cells), **flags).scores[0].sd == 0.02
+
+
+@pytest.mark.parametrize(
+    ("name", "role"),
+    [
+        ("expert", "reference"),
+        ("Expert policy", "reference"),
+        ("random_agent", "reference"),
+        ("Expert Choice", "search"),
+        ("expert 2", "search"),
+    ],
+)
+def test_an_expert_cannot_win(name, role):
+    assert read(f"agent,reward\n{name},290.1\nppo,251.3\n").candidates[0].role == role
