@@ -1,4 +1,4 @@
-"""A lead over a row with another number of shots is named as such."""
+"""A lead over a row that was prompted in another way is named as such."""
 
 import pytest
 
@@ -32,6 +32,21 @@ def test_unlike_shots_are_found_wherever_they_are_printed(table):
     assert found.message.index("as 5-shot") < found.message.index("as 0-shot")
 
 
+@pytest.mark.parametrize(
+    "table",
+    [
+        "model,MMLU;heron (CoT),71.5;finch (direct),68.0",
+        "model,MMLU;heron_cot,71.5;finch_no_cot,68.0",
+        "model,prompt,MMLU;heron,chain-of-thought,71.5;finch,answer-only,68.0",
+        "model,use_cot,MMLU;heron,True,71.5;finch,False,68.0",
+    ],
+)
+def test_chain_of_thought_is_unlike_direct_prompting(table):
+    found = unlike(table)
+    assert found.severity == "warning"
+    assert found.message.index("chain-of-thought") < found.message.index("direct")
+
+
 def test_shots_beside_a_row_that_gives_none_are_a_note():
     assert unlike("model,MMLU;heron (5-shot),71.5;finch,68.0").severity == "note"
 
@@ -45,6 +60,10 @@ def test_shots_beside_a_row_that_gives_none_are_a_note():
         ("model,MMLU;heron (5-shot),71.5;finch (few-shot),68.0", {}),
         ("model,MMLU;heron (0-shot),71.5;finch,68.0", {}),
         ("model,snapshot,MMLU;heron,5,71.5;finch,0,68.0", {"fitness": {"tasks": ["MMLU"]}}),
+        ("model,MMLU;heron CoT,71.5;heron direct,68.0", {}),
+        ("prompt,MMLU;CoT,71.5;Direct,68.0", {}),
+        ("model,MMLU;heron (CoT),71.5;finch (CoT),68.0", {}),
+        ("model,MMLU;Scott,71.5;finch (direct),68.0", {}),
         (LONG.format(5), {}),
         (LONG.format(0), {"fitness": {"tasks": ["GSM8K"]}}),
     ],
