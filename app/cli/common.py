@@ -31,6 +31,7 @@ _SETTLED_BY: dict[str | None, str] = {
     "unknown_column": "--task or --metric",
     "assumed_layout": "--candidates-in",
     "mixed_boards": "--where",
+    "odd_score": "--winner if the lowest score is right, else --reference for its row",
     "spread_unit": "spreads in percent, or --plus-minus if they are so already",
     "unknown_runs": "--runs",
 }

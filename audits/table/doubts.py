@@ -103,6 +103,24 @@ def _about_scores(panel: Panel) -> Iterator[Withheld]:
         yield "mixed_boards"
     if "--plus-minus" in open_flags and not panel.claim.noise.se and _has_tiny_spreads(panel):
         yield "spread_unit"
+    if not panel.winner and any(_has_an_odd_score(panel, column) for column in panel.columns):
+        yield "odd_score"
+
+
+def _has_an_odd_score(panel: Panel, column: ResolvedTask) -> bool:
+    """A failed run's 0 or -1 would win among errors, and 0.88 among percentages may be the best."""
+    kind, lower = column.resolution.kind, column.task.lower_is_better
+    cells = sorted(panel.column(column.task), key=lambda cell: cell.value)
+    least, rest = cells[0], [cell for cell in cells if cell.value > cells[0].value]
+    if not (kind and rest and rest[0].value > 0):
+        return False
+    digits = max(9 if cell.decimals is None else cell.decimals for cell in rest)
+    if kind.unbounded:
+        # A regret may well be 0, as may an error that was rounded.
+        is_zero = least.value == 0 and kind.name != "cost" and rest[0].value > 20 * 10**-digits
+        return bool(lower) and (is_zero or least.value == -1)
+    is_fraction = (least.decimals or 0) > digits and 0 < least.value < 1 and rest[0].value > 5
+    return is_fraction and (bool(lower) or 100 * least.value > rest[0].value)
 
 
 def _has_tiny_spreads(panel: Panel) -> bool:

@@ -122,9 +122,9 @@ CODES = {
     "unfinished_candidates": Code("Trials were pruned or failed"),
     "unknown_column": Code("An unknown column joined known benchmarks"),
     "unlike_settings": Code(
-        "Compared rows differ in shots",
-        "Could you score the winner and its rivals with the same number of shots?",
-        "Examples in the prompt can move a score by more than the margin.",
+        "Compared rows differ in shots or chain-of-thought",
+        "Could you score the winner and its rivals with the same prompt and number of shots?",
+        "Examples or reasoning in the prompt can move a score by more than the margin.",
     ),
     "unused_input": Code("Per-item scores overruled a stated figure"),
     "winner_not_best": Code(
@@ -162,6 +162,7 @@ SETTLING_QUESTIONS: dict[Withheld, str] = {
     "assumed_layout": "Are the candidates the table's rows or its columns?",
     "mixed_boards": "Were all the rows scored on the same data?",
     "spread_unit": "Are the spreads in the same unit as the scores?",
+    "odd_score": "Is the lowest score a real result, in the same unit as the others?",
     "borrowed_spread": "What is the spread between runs of the row that has none?",
     "rounding": "Could you give the scores and their spreads to one more digit?",
     "adaptive_search": "Could you score the winner once on data that the search never saw?",

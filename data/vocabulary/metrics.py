@@ -87,7 +87,8 @@ def metric_kind(name: str, context: str = "") -> MetricKind | None:
     kind, found = next(matches, (None, None))
     if kind is None or found is None:
         return None
-    before, after = name[: found.start()], name[found.end() :]
+    kind, start, end = _subject(name, context) or (kind, *found.span())
+    before, after = name[:start], name[end:]
     if _is_altered(before, after):
         lower = kind.lower_is_better
         is_kept = re.match(words.expression("keeps_lower" if lower else "keeps_higher"), after)
@@ -97,6 +98,28 @@ def metric_kind(name: str, context: str = "") -> MetricKind | None:
         # scikit-learn negates a loss so that higher is better; a negative likelihood is a loss.
         return replace(kind, lower_is_better="likelihood" in spaced)
     return kind
+
+
+def _subject(name: str, context: str) -> tuple[MetricKind, int, int] | None:
+    """Of metrics that point opposite ways, the one measured: TPR in `TPR at 1% FPR`, but AUROC in
+    `error detection AUROC`. None leaves it to the order of the entries.
+    """
+    mentions, spaced = metric_mentions(name, context), _spaced(name)
+    if not mentions[1:]:
+        return None
+    (first, start, end), (last, later, stop) = mentions[0], mentions[-1]
+    if {first.lower_is_better, last.lower_is_better} != {True, False}:
+        return None
+    # A cut-off such as @1 is part of the first name.
+    if re.search(words.expression("condition"), spaced[end if last.everyday else start : later]):
+        return mentions[0]
+    # `dice loss`, `loss dice`, `RMSE return` and `error top-1` are all errors.
+    is_qualifier = last.name == "return" or re.search(r"\(|top ?\d$", spaced[end:stop])
+    if last.lower_is_better or first.name == "loss" or is_qualifier:
+        return None
+    if first.everyday and spaced[end:later].strip():
+        return mentions[-1]
+    return MetricKind(first.name, noise="other", everyday=first.everyday), start, end
 
 
 def _is_altered(before: str, after: str) -> bool:

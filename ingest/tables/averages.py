@@ -7,7 +7,7 @@ import numpy as np
 
 from bestofk.data.records import UNNAMED_METRIC, Floats, Task
 from bestofk.data.vocabulary import words
-from bestofk.data.vocabulary.benchmarks import find_benchmark
+from bestofk.data.vocabulary.benchmarks import benchmark_in, find_benchmark
 from bestofk.data.vocabulary.metrics import metric_kind, metric_mentions
 from bestofk.ingest.tables.series import Series, agree
 from bestofk.ingest.tables.table import Table
@@ -34,6 +34,8 @@ def mark_averages(table: Table, series: Sequence[Series], names: Sequence[str]) 
         parts = next((one for one in likely if len(one) > 1 and agreement(mean, one) >= 0.8), [])
         if group and not parts and sum(one.heading.group == group for one in plain) == 1:
             continue  # A task's mean over runs, beside its maximum.
+        if table.is_board and not parts and _is_another_benchmark(task, plain):
+            continue
         alike = sum(one.task.metric == task.metric for one in plain)
         beside_several = len(plain) > 1 and (
             task.metric == UNNAMED_METRIC or words.words(task.name).startswith("overall")
@@ -55,6 +57,12 @@ def mark_averages(table: Table, series: Sequence[Series], names: Sequence[str]) 
         if not (is_task or is_copy) and mean.decimals and agreement(mean, parts) == 1:
             mean.task = _as_average(table, mean.task, [one.task for one in parts])
             break
+
+
+def _is_another_benchmark(task: Task, plain: Sequence[Series]) -> bool:
+    """`MMLU avg` beside GSM8K and ARC sums up subjects that are not listed."""
+    own, others = benchmark_in(task.name), [benchmark_in(one.task.name) for one in plain]
+    return own is not None and all(one and one.benchmark != own.benchmark for one in others)
 
 
 def _is_own_quantity(task: Task, values: Floats, others: Floats) -> bool:

@@ -85,9 +85,9 @@ def _continues(rows: Rows, index: int, by_numbers: bool, is_ruled: bool) -> bool
     has_groups = len(set(filter(None, above[1:]))) < len(above) - 1
     if lone_text(row) and row[0]:
         # pandas prints the name of its index in a row of its own.
-        return (
-            not (above[0] or any(row[1:])) and words.says("candidate", row[0]) and row[0].islower()
-        )
+        is_open = not above[0] or (index > 1 and not rows[0][0])
+        is_named = words.says("candidate", row[0]) and row[0].islower()
+        return is_open and is_named and not any(row[1:])
     if lone_text(row):
         return has_groups or sum(map(bool, row)) == 1
     below = rows[index + 1 : index + 40]

@@ -45,6 +45,7 @@ COLUMN_RULES: tuple[Rule, ...] = (
     labels.benchmarks_alone,
     labels.names,
     runs.named_variants,
+    runs.splits_and_statistics,
     labels.tasks_down_the_side,
     labels.counted_runs,
     labels.blocks,

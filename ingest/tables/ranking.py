@@ -95,11 +95,13 @@ def _ranked_by(table: Table, series: Sequence[Series]) -> Task | None:
 
 def _parts_the_rows(column: Column, series: Series) -> bool:
     """Whether a few labels may be test sets: by their header, or as their scores do not overlap."""
-    if column.is_numeric or not 1 < column.variety <= column.table.height / 2:
+    is_cut_off = column.says("cut_off") and words.mentions("at_a_cut_off", series.task.metric)
+    is_said = is_cut_off or column.says("difficulty")
+    if (column.is_numeric and not is_said) or not 1 < column.variety <= column.table.height / 2:
         return False
     by_score = (column.filled[row] for row in series.rows[series.values.argsort()])
     names = [] if words.mentions("candidate", column.leaf) else column.table.having("name")
-    are_apart = len(list(groupby(by_score))) == column.variety
+    are_apart = is_said or len(list(groupby(by_score))) == column.variety
     return column.says("data") or (are_apart and any(is_crossed_with(one, column) for one in names))
 
 

@@ -52,7 +52,7 @@ def _describes_tasks(column: Column) -> bool:
     if words.says("letter", title) or words.says("size", title.removeprefix("#")):
         return False
     is_named = words.says("of_a_task", title) and not words.mentions("model", title)
-    return is_named and not column.decimals
+    return (is_named and not column.decimals) or words.says("comparison", title)
 
 
 def _with_errors(numeric: Sequence[Column]) -> tuple[dict[Column, Sequence[str]], str]:

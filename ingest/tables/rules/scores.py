@@ -153,7 +153,10 @@ def other_statistics(table: Table) -> Iterator[Vote]:
     """`Min WER` and `Max WER` beside `Avg WER` show its range, and `WER var` its spread."""
     titles = {column: words.words(column.title) for column in table.having("score")}
     means = {words.pattern("mean_row").sub("~", title) for title in titles.values()}
+    is_described = {"mean", "std", "min", "max"} <= {one.leaf for one in table.columns}
     for column, title in titles.items() if table.is_board else ():
+        if is_described and re.fullmatch(r"[\d.]+%", column.leaf):
+            yield Vote(column, "setting", HEADER, "it is a quantile")
         for entry in ("extreme", "median", "variance"):
             if (own := words.pattern(entry).sub("~", title)) != title and own in means:
                 yield Vote(column, "setting", HEADER, f"it is the {entry} of a mean beside it")
