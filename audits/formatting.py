@@ -37,7 +37,7 @@ WITHHELD_REASONS: dict[Withheld, str] = {
     "assumed_layout": "it is unclear whether the rows or the columns are the candidates",
     "mixed_boards": "the rows may have been scored on different data",
     "spread_unit": "the spreads may be fractions beside scores in percent",
-    "odd_score": "a score may mark a failed run, or be in another unit",
+    "odd_score": "a score may be a placeholder, a difference or in another unit",
     "borrowed_spread": "only one of the two scores has a spread",
     "rounding": "the rounding of the printed digits could undo the lead",
     "adaptive_search": "an adaptive search can buy more than its number of tries says",

@@ -39,7 +39,7 @@ Withheld = Literal[
     "assumed_layout",  # the candidates may be the columns, and the tasks the rows
     "mixed_boards",  # a column seems to part the rows by what they were scored on
     "spread_unit",  # the spreads look like fractions, beside scores in percent
-    "odd_score",  # a score looks like a placeholder, or is in another unit
+    "odd_score",  # a score looks like a placeholder or a difference, or is in another unit
     "borrowed_spread",  # one row's spread stands in for another's
     "rounding",  # the printed digits' rounding could undo it
     "adaptive_search",  # k does not count an adaptive search's looks

@@ -6,6 +6,13 @@ from bestofk.data.records import Guess, Score
 
 # What a reader says where it has done the widening, so that nobody does it again.
 WIDENED = Guess("Spreads over folds were widened, as folds share their training rows.")
+# More unlabelled splits than this are seldom one partition. They are taken as repeats of five
+# folds, which overlap more.
+_MOST_PLAIN_FOLDS, _REPEATED_FOLDS = 10, 5
+
+
+def likely_folds(splits: int) -> int:
+    return splits if splits <= _MOST_PLAIN_FOLDS else _REPEATED_FOLDS
 
 
 def variance_factor(splits: int, folds: int) -> float:

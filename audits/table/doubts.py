@@ -11,6 +11,7 @@ from bestofk.audits.table.fitness import ResolvedTask
 from bestofk.audits.table.noise import ItemNoise
 from bestofk.audits.table.panel import Panel
 from bestofk.data.records import UNNAMED_METRIC, Floats, Score, Task
+from bestofk.data.vocabulary import words
 
 # The options that settle a reader's close call on which columns count.
 _COLUMN_FLAGS = ("--task", "--metric")
@@ -112,13 +113,17 @@ def _has_an_odd_score(panel: Panel, column: ResolvedTask) -> bool:
     kind, lower = column.resolution.kind, column.task.lower_is_better
     cells = sorted(panel.column(column.task), key=lambda cell: cell.value)
     least, rest = cells[0], [cell for cell in cells if cell.value > cells[0].value]
-    if not (kind and rest and rest[0].value > 0):
+    if not (kind and rest and rest[-1].value > 0):
         return False
+    if least.value < 0:
+        # The lowest of some signed errors is not the smallest.
+        is_signed = words.mentions("may_be_negative", column.task.metric)
+        return bool(lower) and (not is_signed or (least.value == -1 and rest[0].value > 0))
     digits = max(9 if cell.decimals is None else cell.decimals for cell in rest)
     if kind.unbounded:
         # A regret may well be 0, as may an error that was rounded.
         is_zero = least.value == 0 and kind.name != "cost" and rest[0].value > 20 * 10**-digits
-        return bool(lower) and (is_zero or least.value == -1)
+        return bool(lower) and is_zero
     is_fraction = (least.decimals or 0) > digits and 0 < least.value < 1 and rest[0].value > 5
     return is_fraction and (bool(lower) or 100 * least.value > rest[0].value)
 

@@ -9,13 +9,12 @@ import numpy as np
 from bestofk.audits.evidence.repeats import Folds, Runs, spread
 from bestofk.audits.table.panel import Panel
 from bestofk.data.errors import InputError
+from bestofk.data.folds import likely_folds, widened
 from bestofk.data.records import Floats, Score
+from bestofk.data.vocabulary import words
 
 # From the half-width of a 95% interval to a standard error.
 _NORMAL_975 = 1.959964
-# More unlabelled splits than this are seldom one partition. They are taken as repeats of five
-# folds, which overlap more.
-_MOST_PLAIN_FOLDS, _REPEATED_FOLDS = 10, 5
 
 
 def published_error(cell: Score) -> float | None:
@@ -99,6 +98,14 @@ def _sd(cell: Score, stated_runs: int | None) -> float:
         return math.sqrt(sum((one - mean) ** 2 for one in cell.runs) / (len(cell.runs) - 1))
     if cell.folds:
         return np.nan
+    if (
+        stated_runs
+        and stated_runs > 1
+        and not cell.run_count
+        and words.mentions("of_folds", cell.task)
+    ):
+        # The reader has widened those whose number it knew.
+        cell = widened(cell, stated_runs, likely_folds(stated_runs))
     if error_is_over_runs(cell, stated_runs) and (error := published_error(cell)):
         return error * math.sqrt(_count(cell, stated_runs))
     return cell.sd or np.nan
@@ -151,4 +158,4 @@ def panel_folds(panel: Panel) -> Folds | None:
         # Folds may be numbered through all repeats.
         return Folds(values, max(min(parts, count // len(set(first.repeat_labels))), 2), True)
     leaves_one_out = np.isin(np.nan_to_num(values), (0, 1, 100)).all()
-    return Folds(values, count if count <= _MOST_PLAIN_FOLDS or leaves_one_out else _REPEATED_FOLDS)
+    return Folds(values, count if leaves_one_out else likely_folds(count))

@@ -9,7 +9,7 @@ from statistics import fmean
 import numpy as np
 
 from bestofk.data.errors import name_some
-from bestofk.data.folds import WIDENED, widened
+from bestofk.data.folds import WIDENED, likely_folds, widened
 from bestofk.data.observations import Observation, mean_score
 from bestofk.data.prose import NUMBER_WORDS
 from bestofk.data.records import Floats, Score
@@ -60,9 +60,10 @@ class ScoreReader:
         of_means = words.pattern("best_of").sub("", words.words(text))
         self.over_runs = not given and words.mentions("runs", of_means)
         self.run_count, self.folds = _run_count(of_means), _fold_count(of_means)
-        self.has_fold_counts = any(one.says("fold_count") for one in table.having("run_count"))
-        said_over = " ".join([text, *(one.title for one in table.having("sd"))])
-        self.has_episodes = not (given or words.mentions("runs", said_over)) and any(
+        beside = " ".join(one.title for one in table.having(*_SPREADS, "run_count"))
+        self.folds = self.folds or _fold_count(words.words(beside))
+        self.are_folds = words.mentions("of_folds", beside)
+        self.has_episodes = not (given or words.mentions("runs", f"{text} {beside}")) and any(
             words.mentions("episodes", one.title) for one in table.having("n")
         )
         level = None if given else _INTERVAL_LEVEL.search(words.words(text))
@@ -119,8 +120,8 @@ class ScoreReader:
 
     def _over_folds(self, score: Score) -> Score:
         splits = score.run_count or self.folds or 1
-        folds = splits if self.has_fold_counts else self.folds
-        if not folds or min(folds, splits) < 2:
+        folds = likely_folds(self.folds or splits * self.are_folds)
+        if min(folds, splits) < 2:
             return score
         self.table.guess(WIDENED.message)
         return widened(replace(score, run_count=splits), splits, folds)

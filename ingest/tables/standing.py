@@ -27,6 +27,8 @@ def roles_of(table: Table, names: list[str], traits: Mapping[str, Sequence[str]]
     # On a board, a row called Baseline is only the oldest entry.
     is_board = table.grid.typeset and not table.grid.label and len(names) >= 10
     named = {name: _role_of(name, is_board or bool(table.having("rank"))) for name in set(names)}
+    if words.mentions("opinion", table.context):
+        named |= {name: "reference" for name in named if words.says("recording", name)}
     parts = [named[name] for name in names]
     for column in table.having("rank") if table.is_board else ():
         # Experts and upper bounds stand above the first place, without one of their own.

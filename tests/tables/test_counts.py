@@ -84,6 +84,33 @@ def test_folds_in_a_title_get_the_same_correction(text):
 
 
 @pytest.mark.parametrize(
+    ("titles", "more", "runs"),
+    [("cv_acc,cv_acc_std,count", ",5", None), ("cv_acc,std", "", 5), ("acc,std_5fold", "", 5)],
+)
+def test_folds_in_a_header_get_it_too(titles, more, runs):
+    text = table(titles, f"0.910,0.02{more}", f"0.850,0.02{more}")
+    t = 0.06 / (2 * 0.02**2 * (1 / 5 + 1 / 4)) ** 0.5
+    assert audit_of(text, noise={"runs": runs}).p_value == pytest.approx(2 * stats.t.sf(t, 8))
+
+
+@pytest.mark.parametrize(("count", "runs"), [(3, 3), (25, None)])
+def test_a_small_count_beside_an_error_is_of_runs(count, runs):
+    text = table("acc_mean,acc_sem,n", f"0.85,0.008,{count}", f"0.82,0.008,{count}")
+    assert read(text).scores[0].run_count == runs
+
+
+def test_an_sd_over_a_bootstrap_is_an_error():
+    first = read(table("acc,acc_boot_std", "0.86,0.02", "0.85,0.02")).scores[0]
+    assert (first.sd, first.stderr) == (None, 0.02)
+
+
+@pytest.mark.parametrize(("trained", "n"), [(4000, None), (100, 5000), (60000, 5000)])
+def test_samples_that_include_the_training_set_are_no_items(trained, n):
+    text = table("acc,n_samples,n_train", f"0.86,5000,{trained}", f"0.85,5000,{trained}")
+    assert read(text).tasks[0].n == n
+
+
+@pytest.mark.parametrize(
     "title", ["Over 5 seeds, tuned by 3-fold CV", "A 3-fold speed-up, over 5 seeds"]
 )
 def test_folds_that_gave_no_scores_widen_nothing(title):

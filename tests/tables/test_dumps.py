@@ -64,6 +64,41 @@ def test_splits_statistics_and_stages_are_kept_apart(text, metrics):
     assert {metric for _, metric in keys(read(lines(text)))} == metrics
 
 
+@pytest.mark.parametrize(
+    ("row", "can_win"),
+    [
+        ("xgb/rf,0.798", False),
+        ("xgb - rf,-0.79", False),
+        ("xgb_std,0.18", False),
+        ("Reduction,0.79", False),
+        ("% change,-20.2", False),
+        ("Optimal,1.05", False),
+        ("Real data,1.05", False),
+        ("xgb/rf,3.01", True),
+        ("xgb (SE),3.01", True),
+        ("Optimal transport,3.01", True),
+    ],
+)
+def test_a_row_that_is_made_of_others_or_bounds_them_cannot_win(row, can_win):
+    assert (audit_of(lines(f"model,rmse;rf,3.91;xgb,3.12;{row}")).winner != "xgb") == can_win
+
+
+@pytest.mark.parametrize(("metric", "winner"), [("MOS", "heron"), ("ROC-AUC", "GT")])
+def test_gt_is_a_recording_only_beside_opinion_scores(metric, winner):
+    assert audit_of(lines(f"model,{metric};heron,4.16;finch,3.81;GT,4.55")).winner == winner
+
+
+@pytest.mark.parametrize(
+    ("setting", "withheld"),
+    [("dataset", "mixed_boards"), ("fold", "mixed_boards"), ("train_dataset", None)],
+)
+def test_a_trackers_runs_on_other_data_do_not_hold(setting, withheld):
+    text = f"run_id,metrics.accuracy,params.{setting};a1,0.981,x;a2,0.552,y;a3,0.853,y"
+    assert audit_of(lines(text), noise={"n": 5000}).withheld == withheld
+    narrowed = audit_of(lines(text), noise={"n": 5000}, where={f"params.{setting}": "y"})
+    assert (narrowed.winner, narrowed.verdict) == ("a3", "holds")
+
+
 def test_the_rows_of_cross_validate_are_folds():
     rows = ";0.1,0.01,0.81,lr;0.2,0.02,0.84,lr;1.1,0.05,0.89,rf;1.2,0.06,0.82,rf"
     results = read(lines("fit_time,score_time,test_accuracy,model" + rows))
@@ -103,6 +138,8 @@ def test_rows_under_easier_tests_do_not_hold(titles, withheld):
         ("error rate", "18.2 11.0 0.253", "odd_score"),
         ("accuracy", "81.2 70.0 0.883", "odd_score"),
         ("accuracy", "81.2 70.0 0.9", None),
+        ("mean_error", "0.451 0.021 -0.992", "odd_score"),
+        ("NLL", "0.451 0.021 -0.992", None),
         ("regret", "3.12 2.51 0.00", None),
         ("rmse", "3.12 2.51 0.04", None),
     ],

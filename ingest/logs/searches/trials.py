@@ -1,5 +1,6 @@
 """The tries of one search, whatever logged them, as `Results`."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -8,6 +9,7 @@ from bestofk.data.dates import read_dates
 from bestofk.data.errors import InputError, name_some
 from bestofk.data.names import fold
 from bestofk.data.records import Candidate, Results, Role, Score, Status, Task
+from bestofk.data.vocabulary import words
 from bestofk.ingest.logs.exports import Export
 from bestofk.ingest.logs.grouping import unique_names
 from bestofk.ingest.logs.log import Log
@@ -42,6 +44,9 @@ def search_results(log: Log, trials: Sequence[Trial], tasks: Sequence[Task]) -> 
             f"{states['complete']:,} of {len(trials):,} tries completed. The others "
             f"({', '.join(others)}) count as tried and cannot win."
         )
+    if label := _parting_setting(trials):
+        message = f"Tries differ in {label!r}, but all were read as one search."
+        log.guess(message, "--where", close_call=True)
     candidates = (
         Candidate(name, trial.role, trial.status, trial.tries, trial.attributes)
         for name, trial in named.items()
@@ -52,6 +57,16 @@ def search_results(log: Log, trials: Sequence[Trial], tasks: Sequence[Task]) -> 
         logged_k=sum(trial.tries for trial in trials),
         k_is_lower_bound="pruned" in states,
     )
+
+
+def _parting_setting(trials: Sequence[Trial]) -> str | None:
+    """A tracker's project often holds runs on several data sets or folds, which are no rivals."""
+    for label in dict.fromkeys(label for trial in trials for label in trial.attributes):
+        own = re.sub(r"^params?_|^(?:config|params|tags)[./]|[./]name$", "", label)
+        is_said = any(words.says(entry, own) for entry in ("task", "data", "fold"))
+        if is_said and len({trial.attributes.get(label) for trial in trials} - {None}) > 1:
+            return label
+    return None
 
 
 def _scores(task: Task, trials: Mapping[str, Trial]) -> Iterator[Score]:

@@ -95,7 +95,8 @@ def _counts_runs(column: Column, left: Column) -> bool:
     last = words.words(column.leaf).rpartition(" ")[2]
     if not (column.says("maybe_run_count") or last in ("n", "count")):
         return False
-    has_sd = any(words.mentions("sd", one.title) for one in column.table.columns)
+    titles = [one.title for one in column.table.columns]
+    has_sd = any(words.mentions(entry, title) for title in titles for entry in ("sd", "stderr"))
     most = _MOST_RUNS if words.mentions("sd", left.title) else _USUAL_RUNS * has_sd
     return max(column.values, default=1) <= most
 
@@ -156,6 +157,8 @@ def _is_of_all_data(size: Column) -> bool:
     table = size.table
     has_a_share = any(0 < max(one.values, default=0) < 1 for one in table.headed("test_share"))
     is_split = table.headed("feature_count") and any(one.split == "test" for one in table.headings)
+    trained = (one.typical for one in table.headed("train_size") if one.cells)
+    is_split = is_split or any(size.typical / 2 <= one < size.typical for one in trained)
     is_named = any(words.mentions(entry, size.title) for entry in ("test", "any_owner"))
     return bool(has_a_share or is_split) and not is_named
 
