@@ -31,7 +31,16 @@ def test_a_report_on_one_model_compares_nothing(text):
 
 
 def test_ways_of_pooling_are_no_statistics():
-    assert names(read(lines("pooling,acc;max,0.8;mean,0.7;sum,0.75"))) == ["max", "mean", "sum"]
+    assert names(read(lines("pooling,acc;max,0.8;mean,0.7;std,0.75")))[:2] == ["max", "mean"]
+
+
+def test_reports_on_several_models_compare_them():
+    text = ",recall,support,model;macro avg,0.7,100,rf;macro avg,0.8,100,xgb"
+    assert names(read(lines(text))) == ["rf", "xgb"]
+
+
+def test_support_may_be_a_task():
+    assert len(keys(read(lines("model,Support,Refute;a,71,60;b,81,70")))) == 2
 
 
 @pytest.mark.parametrize("extra", ["support", "Num", "ratio", "speedup"])

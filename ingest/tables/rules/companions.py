@@ -138,6 +138,10 @@ def _bears_out(column: Column, left: Column, role: str) -> bool:
         return column.sample[0].startswith("±")
     if role == "n" and _is_of_all_data(column):
         return False
+    if column.says("maybe_size") and column.variety > 1:
+        return not column.has_fractions and bool(
+            column.table.headed("task", "maybe_task", "stratum")
+        )
     if role in COUNTS:
         if column.says("total") and not column.says("size"):
             return any(cell.n for cell in left.cells)

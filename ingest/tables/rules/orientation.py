@@ -90,7 +90,9 @@ def _reports(table: Table, labels: Sequence[Column], across: Sequence[Column]) -
     """The rows of `describe()` and of a classification report are no rivals of each other."""
     (side, *others), headings = labels, [one.heading for one in across]
     has_classes = any(words.says("over_classes", text) for text in side.sample)
-    if others or not (table.is_board and (has_classes or side.is_statistics)):
+    is_described = side.is_statistics and (not side.path or "count" in side.sample)
+    is_alone = not others and side.variety == table.height
+    if not (table.is_board and is_alone and (has_classes or is_described)):
         return
     kinds = {metric_kind(one.metric) for one in headings if one.metric}
     # `rf_acc` and `xgb_acc` are candidates, unlike `acc` and `f1`.
