@@ -191,7 +191,9 @@ def _rows_as_one(results: Results, options: ReadOptions) -> Results | None:
 
 def _as_metric(task: Task) -> Task:
     """Beside the same items, an unknown heading such as `hallucinated` is a metric, not a task."""
-    is_known = words.says("outcome", task.name) or benchmark_in(task.name)
+    is_known = benchmark_in(task.name) or any(
+        words.says(entry, task.name) for entry in ("outcome", "lone_outcome")
+    )
     return task if is_known or task.metric != UNNAMED_METRIC else replace(task, metric=task.name)
 
 

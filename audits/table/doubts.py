@@ -104,7 +104,9 @@ def _about_scores(panel: Panel) -> Iterator[Withheld]:
         yield "mixed_boards"
     if "--plus-minus" in open_flags and not panel.claim.noise.se and _has_tiny_spreads(panel):
         yield "spread_unit"
-    if not panel.winner and any(_has_an_odd_score(panel, column) for column in panel.columns):
+    if ("--scale" in open_flags and fitness.scale is None) or (
+        not panel.winner and any(_has_an_odd_score(panel, column) for column in panel.columns)
+    ):
         yield "odd_score"
 
 

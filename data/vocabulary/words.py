@@ -72,6 +72,10 @@ def names_a_reference(name: str) -> bool:
     return says("reference", re.sub(r"(?<=.)\(.*\)", "", name)) or name.lower().endswith("(oracle)")
 
 
+def is_surely_a_reference(name: str) -> bool:
+    return says("sure_reference", name) or name.lower().endswith("(oracle)")
+
+
 def candidate_rank(header: str) -> int | None:
     """How surely a header marks the candidates' names, 0 being surest; None if it does not."""
     return next((rank for rank in range(4) if says(f"candidate_{rank + 1}", header)), None)

@@ -36,8 +36,9 @@ def audit(audit_file, tmp_path):
     ("titles", "winner", "verdict"),
     [
         ("heron_wer,finch_wer", "heron_wer", "holds"),
-        ("loss heron,loss finch", "loss heron", "holds"),
-        ("heron_error,finch_error", "heron_error", "holds"),
+        ("heron_error,finch_error", "finch_error", "undecided"),
+        ("FiD-base,FiD-large", "FiD-large", "holds"),
+        ("triplet_loss,hinge_loss", "hinge_loss", "holds"),
         ("heron_correct,finch_correct", "finch_correct", "holds"),
         ("heron_toxicity,finch_toxicity", "finch_toxicity", "undecided"),
         ("heron_rank,finch_rank", "finch_rank", "undecided"),
@@ -50,6 +51,13 @@ def audit(audit_file, tmp_path):
 def test_a_metric_in_every_header_gives_the_direction(audit, titles, winner, verdict):
     found = audit(wide(f"item,{titles}", FEW, MANY))
     assert (found["winner"], found["verdict"]) == (winner, verdict)
+
+
+def test_a_word_that_may_be_the_metric_leaves_the_direction_open(audit):
+    content = wide("item,heron_loss,finch_loss", HERON, [one + 1 for one in HERON[::-1]])
+    assert audit(content)["withheld"] == "assumed_direction"
+    found = audit(content, "--lower-is-better")
+    assert (found["winner"], found["verdict"]) == ("heron_loss", "holds")
 
 
 def test_headers_of_candidates_and_metrics_are_parted():
@@ -83,7 +91,8 @@ HERON, FINCH = ([at * step % 100 / 100 for at in ITEMS] for step in (7, 31))
         ("blend", [round((x + y) / 2, 3) for x, y in zip(HERON, FINCH, strict=True)], False),
         ("finch_time", [1.5 + at for at in ITEMS], False),
         ("temperature", [1.0] * 120, False),
-        ("paragraphs", [1 + at % 5 for at in ITEMS], False),
+        ("level", [1 + at % 5 for at in ITEMS], False),
+        ("bag_of_words", [round(one * 0.9, 3) for one in FINCH], True),
         ("wren", [round(max(x, y) * 0.9, 3) for x, y in zip(HERON, FINCH, strict=True)], True),
         ("wren", FINCH, True),
     ],
@@ -92,6 +101,16 @@ def test_a_column_that_describes_its_row_is_no_candidate(title, last, is_candida
     results = read(wide(f"item,heron,finch,{title}", HERON, FINCH, last), items=True)
     assert [one.name for one in results.candidates] == ["heron", "finch", *[title] * is_candidate]
     assert (f"Not read as scores: {title!r}" in guessed(results)) != is_candidate
+
+
+def test_a_perfect_candidate_is_not_taken_for_the_best_of_the_others():
+    results = read(wide("item,heron,finch,wren", MANY, [1 - one for one in MANY], [1] * 120))
+    assert [one.value for one in results.scores] == [0.5, 0.5, 1]
+
+
+def test_a_flag_beside_a_score_is_not_the_score():
+    results = read(long("model,item,ok,score", lambda at: (1, HERON[at]), lambda at: (0, 0.25)))
+    assert results.scores[1].value == 0.25
 
 
 def test_numbered_seeds_are_runs_of_their_candidates():
@@ -144,24 +163,28 @@ def test_unlike_scoring_is_pointed_out(title, heron, finch, warning):
 
 
 @pytest.mark.parametrize(
-    ("heron", "finch", "mean"),
+    ("metric", "heron", "finch", "withheld"),
     [
-        (lambda at: 99 if at < 12 else 2 + at % 2, lambda at: 3, 2.5),
-        (lambda at: -1 if at < 12 else at % 2, lambda at: at % 2, 0.5),
+        ("score", lambda at: 99 if at < 24 else 2 + at % 2, lambda at: 3, "odd_score"),
+        ("score", lambda at: -1 if at < 48 else at % 2, lambda at: at % 2, "odd_score"),
+        ("score", lambda at: at / 125, lambda at: at / 1.5, "odd_score"),
+        ("latency", lambda at: at / 125, lambda at: at / 1.5, None),
         # Wins, ties and losses against finch, and a percentage that happens to be 99.
-        (lambda at: at % 3 - 1, lambda at: 0, 0),
-        (lambda at: 99 if at < 12 else 49, lambda at: 50, 54),
+        ("score", lambda at: min(at % 5 - 1, 1), lambda at: 0, None),
+        ("score", lambda at: 99 if at < 60 else 49, lambda at: 50, None),
     ],
 )
-def test_a_code_for_failure_is_no_rating(heron, finch, mean):
-    results = read(long("model,item,score", lambda at: [heron(at)], lambda at: [finch(at)]))
-    assert results.scores[0].value == pytest.approx(mean)
+def test_no_lead_holds_on_a_failures_code_or_another_unit(audit, metric, heron, finch, withheld):
+    content = long(f"model,item,{metric}", lambda at: [heron(at)], lambda at: [finch(at)])
+    found = audit(content)
+    assert (found["verdict"] == "holds", found["withheld"]) == (withheld is None, withheld)
+    assert audit(content, "--scale", "unbounded")["verdict"] == "holds"
 
 
-def test_fractions_do_not_lose_to_percentages():
-    sides = (lambda at: [at / 125], lambda at: [at / 1.5])
-    assert "in one unit" in str(refusal(long("model,item,score", *sides)))
-    assert read(long("model,item,latency", *sides)).scores[0].value == pytest.approx(59.5 / 125)
+def test_a_count_over_its_total_is_refused_however_late():
+    rows = [(name, f"q{at}", 2, 4) for name in ("heron", "finch") for at in ITEMS]
+    content = csv("model,item,passed,total", [*rows, ("finch", "last", 30, 2)])
+    assert "'30 out of 2'" in str(refusal(content))
 
 
 @pytest.mark.parametrize("title", ["latency_ms", "cost_usd", "latency_p95"])

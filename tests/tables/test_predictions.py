@@ -57,11 +57,36 @@ def test_bare_names_are_predictions_where_they_hold_the_answers_classes():
     assert means(results) == pytest.approx(ACCURACY)
 
 
-def test_zeros_and_ones_that_follow_the_answers_are_asked_about():
+def close_calls(results):
+    return [guess.flag for guess in results.guesses if guess.close_call]
+
+
+def test_numbers_that_follow_the_answers_are_asked_about():
     content = csv("item,y_true,heron,finch", predicted("01"))
-    assert "may hold scores, or predictions of 'y_true'" in str(refusal(content))
+    assert close_calls(read(content)) == ["--metric"]
     as_scores = read(content, plan=TablePlan(columns={"y_true": "setting"}))
     assert [one.value for one in as_scores.scores] == pytest.approx([36 / 60, 30 / 60])
+    assert not close_calls(as_scores)
+
+
+def test_a_bare_name_beside_a_prediction_is_one_too():
+    rows = [(item, right, heron, f"({finch})") for item, right, heron, finch in predicted("ABCD")]
+    assert means(read(csv("id,label,pred_heron,finch", rows))) == pytest.approx(ACCURACY)
+
+
+def test_a_files_own_verdicts_outrank_its_predictions():
+    rows = [
+        (name, f"q{at}", "Paris", said, int(at % every > 0))
+        for (name, every), said in zip(MISSES.items(), ("It is Paris", "Paris"), strict=True)
+        for at in range(60)
+    ]
+    results = read(csv("model,item,answer,prediction,verdict", rows))
+    assert {one.candidate: one.value for one in results.scores} == pytest.approx(ACCURACY)
+
+
+def test_a_board_with_such_headers_stays_a_board():
+    rows = [(f"m{at}", 50 + at, 50 + at, 70 - at) for at in range(25)]
+    assert not read(csv("Method,Answer,Link Pred,Retrieval", rows)).items
 
 
 @pytest.mark.parametrize("header", ["item,label,heron,finch", "item,label,prediction,correct"])
@@ -70,17 +95,14 @@ def test_scores_beside_the_answers_stay_scores(header):
     assert read(csv(header, rows), items=True).scores[-1].value == pytest.approx(40 / 60)
 
 
+@pytest.mark.parametrize("step", [0.25, 1])
 @pytest.mark.parametrize(
-    ("header", "cause"),
-    [
-        ("item,y_true,heron,finch", "may hold scores, or predictions"),
-        ("item,y_true,pred_heron,pred_finch", "only where they are classes"),
-        ("item,length,pred_heron,pred_finch", "holds predictions, not scores"),
-    ],
+    ("side", "cause"),
+    [("y_true", "only where they are classes"), ("length", "to hold predictions")],
 )
-def test_predicted_quantities_are_not_averaged(header, cause):
-    rows = [(f"q{at}", at + 0.5, at + 0.75, at + 9.25) for at in range(60)]
-    assert cause in str(refusal(csv(header, rows), items=True))
+def test_predicted_quantities_are_not_averaged(side, cause, step):
+    rows = [(f"q{at}", at, at + step * (at % 2), at + step) for at in range(60)]
+    assert cause in str(refusal(csv(f"item,{side},pred_heron,pred_finch", rows), items=True))
 
 
 def test_an_accuracy_is_not_passed_off_as_another_metric():

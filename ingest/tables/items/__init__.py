@@ -172,7 +172,7 @@ def _planned(source: Grid, top: Rows, options: ReadOptions) -> Table:
     names = [one.leaf for one in aside if not rules.is_blank(one)]
     if names and not rules.is_long(table):
         could_be_scores = any(one.leaf in names and rules.holds_outcomes(one) for one in aside)
-        flag = "--column" if could_be_scores else None
+        flag = "--column" if could_be_scores or table.having("answer") else None
         table.guess(f"Not read as scores: {name_some(names)}.", flag)
     warn_of_related_items(table)
     texts = list({row[one.index].strip(): None for row in top[1:] for one in scores[:50]})

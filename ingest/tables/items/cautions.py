@@ -5,11 +5,14 @@ import re
 import numpy as np
 
 from bestofk.data.errors import name_some
+from bestofk.data.records import ItemScores
 from bestofk.data.vocabulary import words
+from bestofk.data.vocabulary.metrics import metric_kind
 from bestofk.ingest.tables.items.loading import Loaded, key_of
 from bestofk.ingest.tables.rules.items import cluster_column, conditions
 from bestofk.ingest.tables.table import Table
 
+_FAILURE_CODES = (-1, 99, 999, -99, -999)
 _ONE_TRY = re.compile(rf"(.+?)(#|[-_/:]{words.expression('one_try')})[-_]?\d+", re.IGNORECASE)
 
 
@@ -55,3 +58,27 @@ def warn_of_unlike_scoring(table: Table, loaded: Loaded) -> None:
                     f"{name_some(failed, 3)} has {counted.sum():,} scores whose {column.leaf!r} "
                     "is an error. They count: empty them to compare on the other items."
                 )
+
+
+def doubt_odd_scores(table: Table, matrix: ItemScores) -> None:
+    """A penalty looks just like a code for failure, so neither is taken out."""
+    kind, values = metric_kind(matrix.metric), matrix.values
+    if table.options.scale or table.options.lower_is_better or (kind and kind.unbounded):
+        return
+    tops, lows = np.fmax.reduce(values, axis=1), np.fmin.reduce(values, axis=1)
+    small, large = (tops > 0.5) & (tops <= 1), (tops > 50) & (tops <= 100)
+    signs = []
+    for code in _FAILURE_CODES:
+        has_code = (tops == code) | (lows == code)
+        rest = values[(values != code) & ~np.isnan(values)] if has_code.any() else np.empty(0)
+        # Where everybody has it, or a rival's scores are all 0, -1 is a loss.
+        is_a_loss = code == -1 and not (tops[~has_code] > 0).any()
+        if rest.size > values.size / 2 and 0 <= rest.min() <= rest.max() <= 10 and not is_a_loss:
+            name = matrix.candidates[int(has_code.argmax())]
+            signs.append(f"{name!r} has scores of {code}, which may mark failures")
+    if small.any() and large.any() and (small | large).all() and len(matrix.items) > 20:
+        first, second = (matrix.candidates[int(rows.argmax())] for rows in (small, large))
+        signs.append(f"{first!r} has scores up to 1, and {second!r} up to 100")
+    if signs:
+        advice = "Mend or empty such cells, or confirm them by stating the scale"
+        table.guess(f"{signs[0]}. {advice}.", "--scale", close_call=True)

@@ -9,7 +9,7 @@ from bestofk.data.records import UNNAMED_METRIC
 from bestofk.data.vocabulary import words
 from bestofk.data.vocabulary.metrics import metric_kind
 from bestofk.ingest.tables.headings import metric_span
-from bestofk.ingest.tables.rules.items import is_headed_as_score
+from bestofk.ingest.tables.rules.items import is_binary, is_headed_as_score
 from bestofk.ingest.tables.table import Column, Table
 
 _JOINERS = " _-/.:,()[]"
@@ -36,9 +36,10 @@ def read_headers(table: Table) -> list[Header]:
     if runs := _runs(table, as_candidates):
         return runs
     if parted := _candidates_and_metrics(columns):
-        has_several = len({one.metric for one in parted}) > 1
-        own = zip(columns, parted, strict=True)
-        return parted if has_several else [Header(it.leaf, wanted or one.metric) for it, one in own]
+        if len({one.metric for one in parted}) > 1:
+            return parted
+        metric = wanted or _shared_metric(table, columns, parted[0].metric)
+        return [Header(one.leaf, metric) for one in columns]
     metrics = list(filter(_is_only_a_metric, columns))
     if table.options.candidates_in or not metrics:
         return as_candidates
@@ -54,9 +55,24 @@ def read_headers(table: Table) -> list[Header]:
     return as_candidates
 
 
+def _shared_metric(table: Table, columns: list[Column], metric: str) -> str:
+    """`whisper_wer` ends in its metric. `FiD-base` is a model, and `triplet_loss` may be one."""
+    kind, ends_them = metric_kind(metric), all(one.leaf.endswith(metric) for one in columns)
+    if kind and kind.unbounded and all(is_binary(text) for one in columns for text in one.sample):
+        return UNNAMED_METRIC
+    if kind and ends_them and (kind.lower_is_better is False or not kind.everyday):
+        return metric
+    if not (kind and kind.lower_is_better is False) and table.options.lower_is_better is None:
+        message = (
+            f"Higher was taken to be better, though {metric!r} in each header may say otherwise."
+        )
+        table.guess(message, "--lower-is-better", close_call=True)
+    return UNNAMED_METRIC
+
+
 def _alone(table: Table, column: Column) -> Header:
     wanted = table.options.metric
-    if column.says("outcome") or words.are_all("grade", column.sample):
+    if column.says("outcome", "lone_outcome") or words.are_all("grade", column.sample):
         return Header("", wanted or UNNAMED_METRIC)
     if table.is_wanted(column.leaf) or metric_kind(column.leaf):
         return Header("", wanted or column.leaf)
@@ -101,8 +117,6 @@ def _candidates_and_metrics(columns: list[Column]) -> list[Header]:
     parted, metrics = list(map(_parted, columns)), defaultdict(set)
     for one in parted:
         metrics[one.candidate].add(one.metric)
-    are_whole = all(one.candidate and one.metric for one in parted) and len(set(parted)) == len(
-        parted
-    )
+    are_whole = len({one for one in parted if one.candidate and one.metric}) == len(parted)
     are_alike = len(metrics) > 1 and len(set(map(frozenset, metrics.values()))) == 1
     return parted if are_whole and are_alike and not any(map(_is_only_a_metric, columns)) else []

@@ -9,14 +9,11 @@ from bestofk.data.errors import name_some
 from bestofk.data.observations import results_of_items
 from bestofk.data.records import ItemScores, Results, Task
 from bestofk.data.vocabulary import words
-from bestofk.data.vocabulary.metrics import metric_kind
 from bestofk.ingest.cells import LARGEST_SCORE
-from bestofk.ingest.tables.items.cautions import warn_of_unlike_scoring
+from bestofk.ingest.tables.items.cautions import doubt_odd_scores, warn_of_unlike_scoring
 from bestofk.ingest.tables.items.loading import Loaded
 from bestofk.ingest.tables.items.matrices import build_matrices
 from bestofk.ingest.tables.table import Table
-
-_FAILURE_CODES = (-1, 99, 999, -99, -999)
 
 
 def results_of(table: Table, loaded: Loaded) -> Results:
@@ -29,7 +26,7 @@ def results_of(table: Table, loaded: Loaded) -> Results:
         if any((np.abs(row) > LARGEST_SCORE).any() for row in matrix.values):
             raise table.refusal(f"a score on {matrix.task!r} is over {LARGEST_SCORE:g}.")
         _drop_failed_ratings(table, matrix)
-        _require_one_unit(table, matrix)
+        doubt_odd_scores(table, matrix)
     stated = [
         Task(*one.task_key, lower_is_better=options.lower_is_better, scale=options.scale)
         for one in matrices
@@ -50,37 +47,18 @@ def _stem(origin: str) -> str:
 
 
 def _drop_failed_ratings(table: Table, matrix: ItemScores) -> None:
-    """Judges write a number off the scale for an answer that they could not rate."""
-    for code in _FAILURE_CODES:
-        failed = matrix.values == code
-        if not failed.any() or failed.mean() >= 0.5:
-            continue
-        rest = matrix.values[~failed]
-        low, high = np.nanmin(rest, initial=1), np.nanmax(rest, initial=0)
-        # Beside 0 and 1, -1 is a loss, unless somebody has many items and never that.
-        unharmed = matrix.values[~failed.any(axis=1)]
-        is_stray = (low, high) == (0, 1) and len(matrix.items) >= 100 and (unharmed == 1).any()
-        if (low >= 1 < high or is_stray) if code == -1 else 0 <= low <= high <= 10:
-            matrix.values[failed] = np.nan
-            names = name_some(matrix.candidates[row] for row in np.flatnonzero(failed.any(axis=1)))
-            table.warn(
-                f"{names} has {code} on {failed.sum():,} items, among ratings of {low:g} to "
-                f"{high:g}. That marks a rating that failed, so those were read as missing."
-            )
-
-
-def _require_one_unit(table: Table, matrix: ItemScores) -> None:
-    kind, tops = metric_kind(matrix.metric), np.fmax.reduce(matrix.values, axis=1)
-    is_bounded = (
-        not (kind and kind.unbounded) and len(matrix.items) > 20 and not table.options.scale
-    )
-    small, large = (tops > 0.5) & (tops <= 1), (tops > 50) & (tops <= 100)
-    if is_bounded and small.any() and large.any() and not ((tops > 1) & ~large).any():
-        first, second = (matrix.candidates[int(rows.argmax())] for rows in (small, large))
-        raise table.refusal(
-            f"{first!r} has scores up to 1, and {second!r} up to 100. Give all in one unit, or "
-            "state the scale (--scale).",
-            field="scale",
+    """Judges write -1 for an answer that they could not rate, on a scale that starts at 1."""
+    failed = matrix.values == -1
+    if (
+        failed.any()
+        and failed.mean() < 0.5
+        and np.nanmin(matrix.values[~failed], initial=1) >= 1 < np.nanmax(matrix.values)
+    ):
+        matrix.values[failed] = np.nan
+        names = name_some(matrix.candidates[row] for row in np.flatnonzero(failed.any(axis=1)))
+        table.warn(
+            f"{names} has -1 on {failed.sum():,} items, among ratings of 1 or more. That marks a "
+            "rating that failed, so those were read as missing."
         )
 
 
@@ -88,7 +66,7 @@ def _with_references(table: Table, results: Results) -> Results:
     """Beside a single candidate, a guesser is what that one is compared with."""
     given = table.options.plan.rows if table.options.plan else {}
     names = (one.name for one in results.candidates if one.name not in given)
-    aside = list(filter(words.names_a_reference, names))
+    aside = list(filter(words.is_surely_a_reference, names))
     if not 0 < len(aside) < len(results.candidates) - 1:
         return results
     table.guess(f"Read as a reference, which cannot win: {name_some(aside)}.", "--row")

@@ -8,119 +8,140 @@ from statistics import StatisticsError, correlation
 from bestofk.data.errors import name_some
 from bestofk.data.names import fold
 from bestofk.data.vocabulary.metrics import metric_kind
-from bestofk.ingest.cells import TRUTH, any_cell, is_number
+from bestofk.ingest.cells import TRUTH, any_cell, is_missing, is_number
 from bestofk.ingest.tables.rules import USER, Vote
-from bestofk.ingest.tables.rules.items import is_headed_as_score, is_long
+from bestofk.ingest.tables.rules.items import holds_outcomes, is_headed_as_score, is_long
 from bestofk.ingest.tables.table import Column, Table
 
 # A score on an item has little to do with its answer, and a prediction much.
 _LEAST_LIKENESS = 0.3
 _FEWEST_ROWS = 20
 _MOST_COLUMNS = 200
+_MOST_GRADES = 10
 _LONGEST_ANSWER = 40
 _REMEDY = "In place of a prediction, write its score, such as 1 for right and 0 for wrong."
 
+_Meaning = float | str
 
-def _meaning(text: str) -> float | str:
-    """`1`, `1.0` and `True` are one answer, as are `Cat` and `cat`."""
-    typed = text.strip().casefold()
+
+def _meaning(text: str) -> _Meaning:
+    """`1`, `1.0` and `True` are one answer, as are `(A)` and `a`."""
+    typed = "" if is_missing(text) else text.strip().casefold()
     cell = any_cell(typed) if is_number(typed) else None
-    return cell.value if cell else TRUTH.get(typed, typed)
+    return cell.value if cell else TRUTH.get(typed, typed.strip("().") or typed)
 
 
-def _follows(column: Column, answers: Column) -> bool:
+def _pairs(column: Column, answers: Column) -> list[tuple[_Meaning, _Meaning]]:
     rows = zip(map(_meaning, column.texts), map(_meaning, answers.texts), strict=True)
-    pairs = [(said, right) for said, right in rows if "" not in (said, right)]
+    return [pair for pair in rows if "" not in pair]
+
+
+def _go_together(pairs: Sequence[tuple[_Meaning, _Meaning]]) -> bool:
     numbers = [(x, y) for x, y in pairs if isinstance(x, float) and isinstance(y, float)]
     if 2 * len(numbers) <= len(pairs):
         return sum(said == right for said, right in pairs) > _LEAST_LIKENESS * len(pairs)
-    with suppress(StatisticsError):
+    with suppress(StatisticsError, OverflowError, ValueError):
         by_chance = 3 / len(numbers) ** 0.5
         return correlation(*zip(*numbers, strict=True)) > max(_LEAST_LIKENESS, by_chance)
     return False
 
 
-def _is_among(column: Column, answers: Column) -> bool:
-    classes, said = set(map(_meaning, answers.texts)), list(map(_meaning, column.sample))
-    return sum(one in classes for one in said) > 0.9 * len(said)
-
-
-def _is_like(column: Column, answers: Column) -> bool:
-    return _is_among(column, answers) or _follows(column, answers)
+def _follows(column: Column, answers: Column) -> bool:
+    return _go_together(_pairs(column, answers))
 
 
 def _holds_classes(column: Column) -> bool:
     return not column.has_fractions and max(map(len, column.texts)) <= _LONGEST_ANSWER
 
 
-def _sides(table: Table) -> tuple[Column | None, list[Column]]:
+def _can_be_marked(column: Column, answers: Column) -> bool:
+    """A file that is sorted by its answers shows few of them. A quantity misses narrowly."""
+    pairs, classes = _pairs(column, answers), set(map(_meaning, answers.texts))
+    misses = [(said, right) for said, right in pairs if said != right]
+    is_quantity = len(classes) > _MOST_GRADES and _go_together(misses)
+    is_alike = sum(said in classes for said, _ in pairs) > 0.9 * len(pairs)
+    is_alike = is_alike or len(misses) < (1 - _LEAST_LIKENESS) * len(pairs)
+    return _holds_classes(column) and _holds_classes(answers) and is_alike and not is_quantity
+
+
+def _sides(table: Table) -> tuple[list[Column], list[Column]]:
     """The answers and the other columns, unless a header or the user says where the scores are."""
     if len(table.columns) > _MOST_COLUMNS or table.candidates_in == "rows":
-        return None, []
+        return [], []
     given = table.options.plan.columns if table.options.plan else {}
-    columns = table.having("score", "setting")
+    columns = table.having("score", "setting", "cluster")
     sides = table.headed("answer", "prediction")
     has_scores = any(is_headed_as_score(one) for one in columns if one not in sides)
-    is_given = any(fold(one.leaf) in map(fold, given) for one in sides)
+    is_given = "score" in given.values() or any(fold(one.leaf) in map(fold, given) for one in sides)
     if has_scores or is_given or any(table.is_wanted(one.leaf) for one in columns):
-        return None, []
-    answers = next((one for one in columns if one.says("answer")), None)
-    return answers, [one for one in columns if not one.says("answer", "no_item")]
+        return [], []
+    aside = ("answer", "no_item", "bare_id", "item_attribute", "confidence")
+    others = [one for one in table.having("score", "setting") if not one.says(*aside)]
+    return [one for one in columns if one.says("answer")], others
 
 
 def holds_predictions(table: Table) -> bool:
     """Whether a table is plainly of predictions, although nobody said so."""
     answers, others = _sides(table)
-    if answers is None or table.height <= _FEWEST_ROWS:
+    names = [one for one in others if one.says("candidate")]
+    if (
+        not answers
+        or table.height <= _FEWEST_ROWS
+        or any(2 * one.variety > table.height for one in names)
+    ):
         return False
-    if named := [one for one in others if one.says("prediction")]:
-        return any(_is_like(one, answers) for one in named)
-    has_items = bool(table.headed("item", "bare_id"))
-    return has_items and any(_is_among(one, answers) and _follows(one, answers) for one in others)
+    has_items = table.headed("item", "bare_id")
+    return any(
+        (one.says("prediction") or (has_items and _follows(one, answers[0])))
+        and _can_be_marked(one, answers[0])
+        for one in others
+    )
 
 
 def predictions(table: Table) -> Iterator[Vote]:
     """Columns of predictions are the scores, once `marked` has set them against the answers."""
     answers, others = _sides(table)
     named = [one for one in others if one.says("prediction")]
-    if answers is None:
-        if named and set(table.having("score")) <= set(named):
-            raise table.refusal(f"{named[0].leaf!r} holds predictions, not scores. {_REMEDY}")
+    if not answers:
+        if named and set(table.having("score")) <= set(named) and not table.options.metric:
+            raise table.refusal(
+                f"{named[0].leaf!r} seems to hold predictions. If it holds scores, name their "
+                f"metric (--metric). {_REMEDY}",
+                field="metric",
+            )
         return
-    if not (named or any(_follows(one, answers) for one in others)):
-        return
-    found = named or [one for one in others if _is_like(one, answers)]
-    # A class may have its probability beside it.
-    found = list(filter(_holds_classes, found)) or found
-    _require_markable(table, found, answers)
+    found = [one for one in others if one in named or _follows(one, answers[0])]
+    if found and not named and all(map(holds_outcomes, found)):
+        table.guess(
+            f"{name_some(one.leaf for one in found)} was read as scores, but may predict "
+            f"{answers[0].leaf!r}. Name the scores' metric, or head each prediction as pred_NAME.",
+            "--metric",
+            close_call=True,
+        )
+    elif found and not any(holds_outcomes(one) for one in others if one not in found):
+        # A class may have its probability beside it.
+        yield from _as_predictions(table, list(filter(_holds_classes, found)) or found, answers)
+
+
+def _as_predictions(table: Table, found: list[Column], answers: list[Column]) -> Iterator[Vote]:
     listed, metric = name_some(one.leaf for one in found), table.options.metric or "accuracy"
-    table.guess(f"Marked right where it equals {answers.leaf!r}: {listed}.", "--column")
+    kind, right = metric_kind(metric), answers[0]
+    if len(answers) > 1 or (is_long(table) and len(found) > 1):
+        every = name_some(one.leaf for one in (*answers, *found))
+        raise table.refusal(f"which of {every} is to be marked against which? {_REMEDY}")
+    is_accuracy = kind is not None and kind.name in ("accuracy", "exact match")
+    if not (is_accuracy and all(_can_be_marked(one, right) for one in found)):
+        raise table.refusal(
+            f"predictions ({listed}) give only an accuracy, and only where they are classes or "
+            f"short answers, written as in {right.leaf!r}. {_REMEDY}"
+        )
+    table.guess(f"Marked right where it equals {right.leaf!r}: {listed}.", "--column")
     table.options = replace(table.options, metric=metric)
     if len(found) == 1:
         found[0].path = (metric,)
-    for column in table.having("score", "setting"):
-        role = "answer" if column is answers else "score" if column in found else "setting"
+    for column in (right, *table.having("score", "setting")):
+        role = "answer" if column is right else "score" if column in found else "setting"
         yield Vote(column, role, USER + 1, "predictions stand beside their answers")
-
-
-def _require_markable(table: Table, found: Sequence[Column], answers: Column) -> None:
-    listed = name_some(one.leaf for one in found)
-    are_classes = all(map(_holds_classes, [answers, *found]))
-    could_be_scores = not are_classes or set(map(_meaning, answers.sample)) <= {0.0, 1.0}
-    if could_be_scores and not found[0].says("prediction"):
-        raise table.refusal(
-            f"{listed} may hold scores, or predictions of {answers.leaf!r}. For scores, make that "
-            f"column a setting (--column NAME=ROLE). {_REMEDY}",
-            field="column",
-        )
-    kind = metric_kind(table.options.metric or "accuracy")
-    is_accuracy = kind is not None and kind.name in ("accuracy", "exact match")
-    is_matched = any(_is_like(one, answers) for one in found)
-    if not (are_classes and is_accuracy and is_matched) or (is_long(table) and len(found) > 1):
-        raise table.refusal(
-            f"predictions ({listed}) give only an accuracy, and only where they are classes or "
-            f"short answers, written as in {answers.leaf!r}. {_REMEDY}"
-        )
 
 
 def marked(

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from bestofk.ingest.cells import parse_cell
 from bestofk.ingest.tables.rules import LABEL, Vote
+from bestofk.ingest.tables.rules.items import is_headed_as_score
 from bestofk.ingest.tables.table import Column, Table
 
 
@@ -23,7 +24,8 @@ def counts_out_of_totals(table: Table) -> Iterator[Vote]:
     )
     found = [(count, total) for total in totals for count in columns if _is_part_of(count, total)]
     for count, total in found[:1]:
-        if table.options.metric and not table.is_wanted(count.leaf):
+        has_others = any(map(is_headed_as_score, set(columns) - {count, total}))
+        if not table.is_wanted(count.leaf) and (table.options.metric or has_others):
             return
         table.guess(f"{count.leaf!r} was read as a share of {total.leaf!r}.", "--scale")
         for column in columns:
@@ -42,6 +44,9 @@ def as_shares(
     for number, row in rows:
         part, whole = (parse_cell(row[one.index].strip(), decimal or ".") for one in (count, total))
         if part:
-            share = repr(part.value / whole.value) if whole and whole.value else ""
+            # The loader refuses the words, and names their place.
+            share = f"{row[count.index]} out of {row[total.index] or 'nothing'}"
+            if whole and 0 <= part.value <= whole.value:
+                share = repr(part.value / whole.value) if whole.value else ""
             row = [*row[: count.index], share.replace(".", decimal or "."), *row[count.index + 1 :]]
         yield number, row

@@ -31,11 +31,15 @@ def beside_a_wide_table(table: Table) -> Iterator[Vote]:
 
 
 def _describes_items(column: Column) -> bool:
-    wanted = words.words(column.table.options.metric or "")
-    if wanted and words.words(column.leaf).endswith(wanted):
-        return False
-    is_flag = column.says("item_flag") and all(map(is_binary, present(column)))
-    return is_flag or column.says("item_attribute")
+    """`heron_time` beside `heron` does, and `bag_of_words` is a candidate."""
+    if all(map(is_binary, present(column))) and column.variety > 1:
+        return column.says("item_flag")
+    said = words.words(column.leaf)
+    owners = (f"{words.words(one.leaf)} " for one in column.table.having("score"))
+    ends = [said, *(said.removeprefix(owner) for owner in owners if said.startswith(owner))]
+    return any(
+        words.says("item_attribute", end) and not column.table.is_wanted(end) for end in ends
+    )
 
 
 def _made_of_the_others(columns: Sequence[Column]) -> list[Column]:
@@ -45,7 +49,9 @@ def _made_of_the_others(columns: Sequence[Column]) -> list[Column]:
     cells = [list(map(any_cell, one.texts)) for one in columns]
     values = np.array([[cell.value if cell else np.nan for cell in own] for own in cells])
     *others, last = values[:, np.isfinite(values).all(axis=0)]
-    if len(last) < _FEWEST_ITEMS or any(np.array_equal(one, last) for one in others):
+    # A candidate that gets nearly all right, or all wrong, is also the others' best or worst.
+    is_varied = len(last) >= _FEWEST_ITEMS and np.mean(last != np.median(last)) > 0.1
+    if not is_varied or any(np.array_equal(one, last) for one in others):
         return []
     made = [summary(others, axis=0) for summary in (np.max, np.min, np.sum, np.mean)]
     made += [one - other for one, other in permutations(others[:6], 2)]
@@ -57,13 +63,13 @@ def _made_of_the_others(columns: Sequence[Column]) -> list[Column]:
 
 
 def _over_one(columns: Sequence[Column]) -> list[Column]:
-    """Beside 0s and 1s, or fractions, larger numbers are totals, lengths and the like."""
+    """Beside 0s and 1s, or many fractions, larger numbers are totals, lengths and the like."""
     texts = {one: set(present(one)) for one in columns}
     large = [
         one for one in columns if any(cell and cell.value > 1 for cell in map(any_cell, texts[one]))
     ]
     small = [one for one in columns if texts[one] and all(map(is_binary, texts[one]))]
-    if len(large) <= len(columns) / 10 or not any(one.has_fractions for one in large):
+    if len(large) <= len(columns) / 10:
         small = [one for one in columns if one not in large and any(map(is_number, texts[one]))]
     if len(small) < max(2, len(columns) / 2):
         return []
