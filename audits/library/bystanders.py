@@ -20,7 +20,7 @@ def without_bystanders(
     texts = ((row, label) for row, label in enumerate(labels) if isinstance(label, str))
     # A search's many numbered trials need no closer look.
     names = {row: text for row, text in texts if not text[-1:].isdigit()}
-    references = [row for row, name in names.items() if words.names_a_reference(name)]
+    references = [row for row, name in names.items() if words.is_surely_a_reference(name)]
     if isinstance(given.get("baseline"), Iterator):
         given = given | {"baseline": list(given["baseline"])}
     is_baseline = read.baseline_rows(given.get("baseline"), labels)
@@ -53,11 +53,14 @@ def _summaries(names: dict[int, str], grid: Floats, references: list[int]) -> li
         return []
     values = np.ma.masked_invalid(grid)
     step = next((10.0**-n for n in range(7) if np.ma.allequal(values.round(n), values)), 1e-7)
+    # With one score each, a method may well tie with the best, or equal the sum of two.
+    has_tasks = values.ndim > 1 and values.shape[1] > 1
+    kinds: list[Any] = [np.ma.mean, np.ma.sum, *[np.ma.median, np.ma.max, np.ma.min] * has_tasks]
     totals = [
         total(rest, axis=0)
         for left_out in (named + spreads, named + spreads + references)
-        if len(rest := np.delete(values, left_out, axis=0)) > 1
-        for total in (np.ma.mean, np.ma.median, np.ma.sum, np.ma.max, np.ma.min)
+        if len(rest := np.delete(values, left_out, axis=0)) > 2 - has_tasks
+        for total in kinds
     ]
     found = [
         row for row in named if any(abs(values[row] - one).max() < step * 0.75 for one in totals)

@@ -27,6 +27,11 @@ def roles_of(table: Table, names: list[str], traits: Mapping[str, Sequence[str]]
     # On a board, a row called Baseline is only the oldest entry.
     is_board = table.grid.typeset and not table.grid.label and len(names) >= 10
     named = {name: _role_of(name, is_board or bool(table.having("rank"))) for name in set(names)}
+    # `Expert (math)` beside other experts is a model, and so is one that a prompt calls so.
+    doubtful = [one for one in named if named[one] == "reference" and words.mentions("part", one)]
+    experts = [one for one in named if words.mentions("part", one)]
+    if len(experts) > len(doubtful) or any(one.says("persona") for one in table.having("name")):
+        named |= {name: "search" for name in doubtful if not words.is_surely_a_reference(name)}
     if words.mentions("opinion", table.context):
         named |= {name: "reference" for name in named if words.says("recording", name)}
     parts = [named[name] for name in names]

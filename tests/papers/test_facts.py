@@ -7,6 +7,7 @@ ROWS = "Method | Alpine | Boreal\nFinch [1] | 70.1 | 61.0\nHeron (ours) | 75.0 |
 
 STATED = [
     ("All results are averaged over five runs.", "runs", 5),
+    ("We train for a maximum of 10 epochs over 5 random seeds.", "runs", 5),
     ("We run each experiment with 3 different random seeds.", "runs", 3),
     ("Each experiment is repeated 10 times and we report the mean.", "runs", 10),
     ("We train every model three times and report the average accuracy.", "runs", 3),

@@ -53,6 +53,8 @@ def test_people_cannot_win_on_items_in_the_library_or_in_a_file():
 
 def test_rows_that_only_look_like_bystanders_compete():
     assert audit_scores(SCORES | {"Mean": 0.85}, n=500).winner == "Mean"
+    assert audit_scores(SCORES | {"max": 0.81}, n=500).verdict == "within_luck"
+    assert audit_scores(SCORES | {"majority": 0.9}, n=500).winner == "majority"
     assert audit_scores(SCORES | {"Random forest": 0.85}, n=500).winner == "Random forest"
     assert audit_scores(SCORES | {"Human": 0.9}, n=500, baseline="Human").baseline.name == "Human"
     assert audit_scores(SCORES, n=500, baseline=iter(["wren"])).baseline.name == "wren"

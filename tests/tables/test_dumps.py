@@ -127,3 +127,16 @@ def test_a_placeholder_or_another_unit_withholds(metric, scores, withheld):
 )
 def test_a_name_with_two_metrics_points_the_way_of_the_one_measured(metric, lower):
     assert read(lines(f"model,{metric};a,0.51;b,0.62")).tasks[0].lower_is_better is lower
+
+
+def test_an_expert_among_prompts_or_other_experts_competes():
+    for text in ("prompt,acc\nplain,71\nexpert,84\n", "model,acc\nExpert 1,71\nExpert (math),84\n"):
+        assert {one.role for one in read(text).candidates} == {"search"}
+
+
+def test_runs_with_random_names_stay_runs():
+    rows = ["wren,wren_calm-lake,80.1", "wren,wren_warm-sun,80.4", "lark,lark_odd-fox,70.2"]
+    assert names(read("\n".join(["model,run,accuracy", *rows, "lark,lark_b2,70.9"]))) == [
+        "wren",
+        "lark",
+    ]

@@ -52,15 +52,14 @@ def _are_picked(table: Table, texts: Sequence[str]) -> bool:
 
 
 def named_variants(table: Table) -> Iterator[Vote]:
-    """Under `run`, `wren_int8` and `wren_pruned` are candidates, unlike `wren_1` and `wren_a3f`."""
+    """Under `run`, `wren_int8` and `wren_pruned` are candidates, unlike `wren_calm-lake`."""
     repeats, names = table.having(*REPEATS), table.having("name")
     if not (names and len(repeats) == 1 and (run := repeats[0]).says("run_name")):
         return
     pairs = list(zip(names[0].texts, run.texts, strict=True))
     if run.variety == table.height and all(name and name in label for name, label in pairs):
-        said = [
-            re.sub(r"\b[\da-f]+\b|\d|\b\w\b", "", words.words(one)).strip() for one in run.texts
-        ]
+        variant = words.pattern("made_otherwise")
+        said = [" ".join(variant.findall(words.words(one))) for one in run.texts]
         if _parts(said, _keys(table, _owning(table) + table.headed("maybe_task"))):
             yield Vote(run, "name", LABEL + 0.75, "it names variants of each model", announced=True)
 
