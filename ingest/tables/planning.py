@@ -22,6 +22,7 @@ from bestofk.ingest.tables.rules import (
     runs,
     scores,
 )
+from bestofk.ingest.tables.rules.derived import derived_rows
 from bestofk.ingest.tables.rules.orientation import orientation_votes, sides
 from bestofk.ingest.tables.rules.rows import row_roles
 from bestofk.ingest.tables.table import Side, Table, unique
@@ -45,6 +46,7 @@ COLUMN_RULES: tuple[Rule, ...] = (
     labels.benchmarks_alone,
     labels.names,
     runs.named_variants,
+    runs.splits_and_statistics,
     labels.tasks_down_the_side,
     labels.counted_runs,
     labels.blocks,
@@ -61,7 +63,7 @@ def plan_table(grid: Grid, options: ReadOptions) -> tuple[Table, dict[int, str],
     table = _oriented(one_split_a_row(one_score_a_cell(table)), given)
     votes = give_roles(table, COLUMN_RULES)
     no_runs = runs.rows_that_are_no_runs(table)
-    found = no_runs | row_roles(table)
+    found = no_runs | derived_rows(table) | row_roles(table)
     names = _row_names(table, no_runs) if found or given.rows else []
     for name, role in given.rows.items():
         known = names if name in names else _row_names(table, ())

@@ -11,10 +11,11 @@ from bestofk.data.vocabulary.benchmarks import find_benchmark
 from bestofk.ingest.tables.headings import metric_span
 from bestofk.ingest.tables.rules.labels import share_of_models
 from bestofk.ingest.tables.rules.runs import REPEATS
-from bestofk.ingest.tables.table import Column, Table
+from bestofk.ingest.tables.table import Column, Table, rows_by
 
 _NUMBERED = re.compile(r"(?<![a-z])(fold|split|rep(?:eat|etition)?)[ _=.-]?(\d+)", re.IGNORECASE)
 _SEEDED = re.compile(r"(.+?)[ _/,(-]+seed[ _=-]?(\d+)\)?", re.IGNORECASE)
+_ON_A_SPLIT = re.compile(rf"(.+?)[ _/,(-]+({words.expression('split')})\)?", re.IGNORECASE)
 _JOINERS = " _-/.:,()[]"
 _MOST_LABELS = 30
 _ERRORS = ("sd", "stderr", "interval")
@@ -24,8 +25,8 @@ def one_split_a_row(table: Table) -> Table:
     """A board's seeds and repeated folds, with a column each for the seed, repeat and fold."""
     if not table.is_board:
         return table
-    table = _with_resamples_parted(_with_seeds_parted(_with_counter_titled(table)))
-    return _with_folds_stacked(table)
+    table = _with_names_parted(_with_folds_counted(_with_counter_titled(table)))
+    return _with_folds_stacked(_with_resamples_parted(table))
 
 
 def _parted(column: Column, labels: Mapping[str, list[str]]) -> Table:
@@ -56,18 +57,37 @@ def _numbering(column: Column) -> str | None:
     return None
 
 
-def _with_seeds_parted(table: Table) -> Table:
-    """`Ours_seed13` is one run of `Ours`, where each of several names comes with several seeds."""
+def _with_folds_counted(table: Table) -> Table:
+    """`cross_validate` gives a row a fold, unnumbered. A table of its means has one a name."""
+    if len(table.headed("fold_time")) < 2 or table.headed(*REPEATS) or table.options.name_column:
+        return table
+    own = [one for one in table.columns if one.says("fold_time") or one.heading.split]
+    index = [one for one in table.columns[:1] if one.says("row_index") or not one.path]
+    index = [one for one in index if one.is_numeric]
+    labels = [one.texts for one in table.columns if one not in own + index]
+    groups = rows_by(zip(table.sections, *labels, strict=True)).values()
+    if min(map(len, groups)) < 2:
+        return table
+    folds = {row: str(number) for rows in groups for number, row in enumerate(rows)}
+    counter = replace(own[0], path=("Fold",), texts=[folds[row] for row in range(table.height)])
+    return replace(table, columns=[*table.columns[len(index) :], counter])
+
+
+def _with_names_parted(table: Table) -> Table:
+    """`Ours_seed13` and `Ours_train` are of `Ours`, where several names each have several ends."""
     first, *others = table.columns
-    if table.options.name_column or not all(map(_SEEDED.fullmatch, first.texts)):
-        return table
-    names, seeds = zip(*(_SEEDED.findall(text)[0] for text in first.texts), strict=True)
-    counts = Counter(names)
-    if len(counts) < 2 or min(counts.values()) < 2 or any(one.says("run") for one in others):
-        return table
-    message = f"Names that differ only in their seed were read as runs: {name_some(counts)}."
-    table.guess(message, "--name-column")
-    return _parted(first, {"Candidate": list(names), "Seed": list(seeds)})
+    endings = (("Seed", "run", _SEEDED), ("Split", "split_column", _ON_A_SPLIT))
+    for title, entry, ending in () if table.options.name_column else endings:
+        if not all(map(ending.fullmatch, first.texts)) or any(one.says(entry) for one in others):
+            continue
+        names, ends = zip(*(ending.findall(text)[0] for text in first.texts), strict=True)
+        counts = Counter(names)
+        if len(counts) > 1 and min(counts.values()) > 1:
+            said = "runs" if entry == "run" else "one candidate"
+            message = f"Names that differ only in their {title.lower()} were read as {said}"
+            table.guess(f"{message}: {name_some(counts)}.", "--name-column")
+            return _parted(first, {"Candidate": list(names), title: list(ends)})
+    return table
 
 
 def _split_of(text: str) -> dict[str, str]:

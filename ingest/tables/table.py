@@ -120,6 +120,11 @@ class Column:
         return 0 < len(self.sample) <= 2 * sum(bool(_DATE.search(text)) for text in self.sample)
 
     @cached_property
+    def is_statistics(self) -> bool:
+        """Whether it lists `mean`, `std` and their like, as pandas does."""
+        return {"mean", "std"} <= set(self.sample) and words.are_all("statistic", self.sample)
+
+    @cached_property
     def filled(self) -> list[str]:
         """An empty label continues the one above it, unless spans are written out."""
         if any(upper and upper == lower for upper, lower in pairwise(self.texts)):

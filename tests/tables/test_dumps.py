@@ -1,13 +1,46 @@
 """Tables as pandas and scikit-learn save them, whose rows or columns are not all rivals."""
 
 import pytest
+from scipy import stats
 
 from tests.claims.builders import audit_of
-from tests.tables.reading import keys, names, read, values
+from tests.tables.reading import keys, names, read, refusal, values
 
 
 def lines(text):
     return text.replace(";", "\n") + "\n"
+
+
+DESCRIBED = (
+    ";count,10.0,10.0;mean,0.852,0.883;std,0.020,0.020;min,0.81,0.84;50%,0.85,0.88;max,0.9,0.92"
+)
+REPORT = ",precision,recall,support;cat,0.9,0.8,50;dog,0.7,0.6,50;macro avg,0.8,0.7,100"
+
+
+@pytest.mark.parametrize("header", [",heron,finch", ",heron_acc,finch_acc"])
+def test_described_columns_are_candidates(header):
+    audit = audit_of(lines(header + DESCRIBED))
+    expected = stats.ttest_ind_from_stats(0.883, 0.02, 10, 0.852, 0.02, 10, equal_var=False)
+    assert (audit.winner[:5], audit.p_value) == ("finch", pytest.approx(expected.pvalue))
+
+
+@pytest.mark.parametrize("text", [",accuracy,f1" + DESCRIBED, REPORT])
+def test_a_report_on_one_model_compares_nothing(text):
+    assert refusal(lines(text)).field == "candidates_in"
+    assert "cat" in names(read(lines(REPORT), candidates_in="rows"))
+
+
+def test_ways_of_pooling_are_no_statistics():
+    assert names(read(lines("pooling,acc;max,0.8;mean,0.7;std,0.75")))[:2] == ["max", "mean"]
+
+
+def test_reports_on_several_models_compare_them():
+    text = ",recall,support,model;macro avg,0.7,100,rf;macro avg,0.8,100,xgb"
+    assert names(read(lines(text))) == ["rf", "xgb"]
+
+
+def test_support_may_be_a_task():
+    assert len(keys(read(lines("model,Support,Refute;a,71,60;b,81,70")))) == 2
 
 
 @pytest.mark.parametrize("extra", ["support", "Num", "ratio", "speedup"])
@@ -26,22 +59,32 @@ def test_the_name_of_a_pivots_index_is_no_candidate():
     assert names(read(lines(text))) == ["A", "B"]
 
 
-def test_before_and_after_are_not_averaged():
-    results = read(lines("model,before,after;a,0.81,0.83;b,0.6,0.9"))
-    assert {metric for _, metric in keys(results)} == {"before", "after"}
-
-
-def test_support_may_be_a_task():
-    assert len(keys(read(lines("model,Support,Refute;a,71,60;b,81,70")))) == 2
+@pytest.mark.parametrize(
+    ("text", "metrics"),
+    [
+        ("model,stat,rmse;a,mean,3.8;a,std,0.1;b,mean,3.5;b,std,0.2", {"mean rmse", "std rmse"}),
+        ("run,acc;a_train,0.99;a_test,0.7;b_train,0.9;b_test,0.8", {"train acc", "test acc"}),
+        (",acc;train,0.99;test,0.8", {"train acc", "test acc"}),
+        ("model,before,after;a,0.81,0.83;b,0.6,0.9", {"before", "after"}),
+        ("run,acc;self_train,0.9;co_train,0.7;tri_train,0.8", {"acc"}),
+    ],
+)
+def test_splits_statistics_and_stages_are_kept_apart(text, metrics):
+    assert {metric for _, metric in keys(read(lines(text)))} == metrics
 
 
 @pytest.mark.parametrize(
     ("row", "can_win"),
     [
+        ("xgb/rf,0.798", False),
+        ("xgb - rf,-0.79", False),
+        ("xgb_std,0.18", False),
         ("Reduction,0.79", False),
         ("% change,-20.2", False),
         ("Optimal,1.05", False),
         ("Real data,1.05", False),
+        ("xgb/rf,3.01", True),
+        ("xgb (SE),3.01", True),
         ("Optimal transport,3.01", True),
     ],
 )
@@ -63,6 +106,17 @@ def test_a_trackers_runs_on_other_data_do_not_hold(setting, withheld):
     assert audit_of(lines(text), noise={"n": 5000}).withheld == withheld
     narrowed = audit_of(lines(text), noise={"n": 5000}, where={f"params.{setting}": "y"})
     assert (narrowed.winner, narrowed.verdict) == ("a3", "holds")
+
+
+def test_the_rows_of_cross_validate_are_folds():
+    rows = ";0.1,0.01,0.81,lr;0.2,0.02,0.84,lr;1.1,0.05,0.89,rf;1.2,0.06,0.82,rf"
+    results = read(lines("fit_time,score_time,test_accuracy,model" + rows))
+    assert [one.folds for one in results.scores] == [(0.81, 0.84), (0.89, 0.82)]
+
+
+def test_means_of_cross_validate_are_no_folds():
+    text = "model,C,fit_time,score_time,test_accuracy;svm,1,0.1,0.01,0.81;svm,10,0.2,0.02,0.84"
+    assert len(read(lines(text)).candidates) == 2
 
 
 @pytest.mark.parametrize(("title", "winner"), [("MMLU (avg)", "a"), ("Overall", "b")])

@@ -6,6 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bestofk.data.vocabulary import words
+from bestofk.data.vocabulary.benchmarks import find_benchmark, unexplained
+from bestofk.data.vocabulary.metrics import metric_kind
 from bestofk.ingest.cells import any_cell
 from bestofk.ingest.tables.headings import read_heading
 from bestofk.ingest.tables.rules.labels import share_of_models, share_of_tasks
@@ -29,7 +31,7 @@ def orientation_votes(table: Table) -> dict[str, list[tuple[float, str]]]:
     side, across = sides(table)
     labels = [one for one in side if across and one.index < across[0].index][:4]
     votes = {"rows": [(1.0 if labels else 100, "candidates usually are")], "columns": []}
-    for rule in (_corner, _names, _numbers) if labels else ():
+    for rule in (_corner, _names, _numbers, _reports) if labels else ():
         for role, weight, reason in rule(table, labels, across):
             votes[role].append((float(weight), reason))
     return votes
@@ -82,6 +84,26 @@ def _corner(table: Table, labels: Sequence[Column], across: Sequence[Column]) ->
         len(one.path) > 1 and words.says("candidate", one.path[0]) for one in across
     ):
         yield "columns", 2, "the columns are headed as candidates"
+
+
+def _reports(table: Table, labels: Sequence[Column], across: Sequence[Column]) -> _Votes:
+    """The rows of `describe()` and of a classification report are no rivals of each other."""
+    (side, *others), headings = labels, [one.heading for one in across]
+    has_classes = any(words.says("over_classes", text) for text in side.sample)
+    is_described = side.is_statistics and (not side.path or "count" in side.sample)
+    is_alone = not others and side.variety == table.height
+    if not (table.is_board and is_alone and (has_classes or is_described)):
+        return
+    kinds = {metric_kind(one.metric) for one in headings if one.metric}
+    # `rf_acc` and `xgb_acc` are candidates, unlike `acc` and `f1`.
+    if kinds and (len(kinds) > 1 or not all(unexplained(one.name) for one in headings)):
+        raise table.refusal(
+            "the rows describe one model's scores, so there is nothing to compare. List each "
+            "model's under a 'model' column, or give --candidates-in rows.",
+            field="candidates_in",
+        )
+    if not any(find_benchmark(one.name) for one in headings):
+        yield "columns", 10, "the rows are classes or statistics"
 
 
 def _names(table: Table, labels: Sequence[Column], across: Sequence[Column]) -> _Votes:

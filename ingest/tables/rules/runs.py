@@ -64,6 +64,21 @@ def named_variants(table: Table) -> Iterator[Vote]:
             yield Vote(run, "name", LABEL + 0.75, "it names variants of each model", announced=True)
 
 
+def splits_and_statistics(table: Table) -> Iterator[Vote]:
+    """Rows of training scores or of SDs would otherwise compete with the scores themselves."""
+    for column in table.having("name", "setting") if table.is_board else ():
+        if column.role == "name" and _lists_splits(column):
+            yield Vote(column, "split", LABEL + 0.75, "it lists splits")
+        elif column.role == "setting" and column.is_statistics:
+            # A split's label is put before the metric's.
+            role = "split" if table.having("metric") else "metric"
+            yield Vote(column, role, HEADER + 0.5, "it lists statistics")
+
+
+def _lists_splits(column: Column) -> bool:
+    return column.variety > 1 and words.are_all("split_alone", column.sample)
+
+
 def about_one_run(table: Table) -> Iterator[Vote]:
     """A row number, a log's path or the epoch at which a run stopped makes no new candidate."""
     repeats, has_folds = table.having(*REPEATS), bool(table.having("fold"))
