@@ -40,6 +40,7 @@ WITHHELD_REASONS: dict[Withheld, str] = {
     "odd_score": "a score may be a placeholder, a difference or in another unit",
     "borrowed_spread": "only one of the two scores has a spread",
     "rounding": "the rounding of the printed digits could undo the lead",
+    "unlisted_tries": "the leader is the best of its own tries, which could have bought the lead",
     "adaptive_search": "an adaptive search can buy more than its number of tries says",
     "unknown_runs": "the number of runs is not given, and two would be too few",
     "unmatched_runs": "the tasks may share their run's luck, which only per-run scores would show",

@@ -22,7 +22,7 @@ from bestofk.data.records import Basis, ChosenOn, ClaimKind, Hypothesis, Role, S
 from bestofk.data.serial import Serial
 
 # Raised whenever the same input and seed would give other figures.
-METHOD_VERSION = 3
+METHOD_VERSION = 4
 
 EvidenceLevel = Literal["summary", "spread", "table", "items"]
 Severity = Literal["note", "warning", "serious"]
@@ -42,6 +42,7 @@ Withheld = Literal[
     "odd_score",  # a score looks like a placeholder or a difference, or is in another unit
     "borrowed_spread",  # one row's spread stands in for another's
     "rounding",  # the printed digits' rounding could undo it
+    "unlisted_tries",  # the leader's row shows only the best of its tries
     "adaptive_search",  # k does not count an adaptive search's looks
     "unknown_runs",  # it holds at a usual number of runs, and not at the fewest
     "unmatched_runs",  # it holds only if tasks do not share their run's luck

@@ -31,7 +31,8 @@ _SETTLED_BY: dict[str | None, str] = {
     "unknown_column": "--task or --metric",
     "assumed_layout": "--candidates-in",
     "mixed_boards": "--where",
-    "odd_score": "--winner if the lowest score is right, else --reference for its row",
+    "odd_score": "--winner or --scale if the scores are right, else --reference for that row",
+    "unlisted_tries": "--baseline, for a test that allows for them",
     "spread_unit": "spreads in percent, or --plus-minus if they are so already",
     "unknown_runs": "--runs",
 }

@@ -32,6 +32,7 @@ class Doubts:
     `scores` are doubts about what the scores mean, and `noise` marks the rows whose item noise is
     a guess. `rounding` is how far each printed score may be off. `fewest_items` is the share of n
     that its smallest other reading leaves. With `partial_noise`, some tasks' noise is left out.
+    `tries` is the number that each row is the best of.
     """
 
     scores: tuple[Withheld, ...] = ()
@@ -39,6 +40,7 @@ class Doubts:
     rounding: Floats | None = None
     fewest_items: float = 1.0
     partial_noise: bool = False
+    tries: tuple[int, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)

@@ -18,6 +18,7 @@ from bestofk.audits.numerics import ALPHA
 from bestofk.audits.result import Judgement, Verdict, Withheld
 from bestofk.audits.selection.budget import selection_budget
 from bestofk.audits.selection.model import Model
+from bestofk.audits.selection.nulls import MaxNull
 from bestofk.data.limits import MAX_K
 
 # Two to this power is past the largest k.
@@ -134,6 +135,12 @@ class Ruling:
         assert test is not None
         if evidence.is_adaptive and not test.holds(adaptive_tries(evidence, k)):
             return "adaptive_search"
+        # Testing the leader against listed rivals is valid only if no unlisted try lies between.
+        tries = evidence.contest.doubts.tries
+        if tries and test.null.two_sided and evidence.contest.chosen_on != "validation":
+            own = tries[evidence.source[evidence.winner]]
+            if own > 1 and not replace(test, null=MaxNull()).holds(own):
+                return "unlisted_tries"
         as_wrong = lead_with_missing_as_wrong(evidence)
         return "missing_items" if as_wrong is not None and as_wrong <= test.margin else None
 

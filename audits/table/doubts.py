@@ -21,10 +21,12 @@ _LOST_ZEROS = 3
 
 def panel_doubts(panel: Panel, noise: ItemNoise, has_items: bool) -> Doubts:
     scores = tuple(_about_scores(panel))
+    searched = {one.name: one.tries for one in panel.results.candidates if one.tries > 1}
+    tries = tuple(searched.get(name, 1) for name in panel.names) if searched else ()
     if has_items:
-        return Doubts(scores)
+        return Doubts(scores, tries=tries)
     if panel.claim.noise.se:
-        return Doubts(scores, rounding=_rounding(panel))
+        return Doubts(scores, rounding=_rounding(panel), tries=tries)
     guessed: dict[Withheld, Mask] = {"borrowed_spread": np.any(noise.borrowed, axis=1)}
     fewest = 1.0
     for column, rows in noise.counted.items():
@@ -37,7 +39,7 @@ def panel_doubts(panel: Panel, noise: ItemNoise, has_items: bool) -> Doubts:
         if unsure.any():
             guessed["ambiguous_size"] = guessed.get("ambiguous_size", unsure) | unsure
     partial = bool(noise.unknown) and noise.se is not None
-    return Doubts(scores, guessed, _rounding(panel), fewest, partial)
+    return Doubts(scores, guessed, _rounding(panel), fewest, partial, tries)
 
 
 def is_stand_in(panel: Panel, column: ResolvedTask) -> bool:

@@ -30,7 +30,7 @@ def why_changed(filed: Figures, now: Figures) -> list[str]:
     """The corrections that bear on the figures that differ; empty if none does."""
     if filed.method >= now.method:
         return []
-    if filed.method == 2:
+    if filed.method >= 2:
         return [*_by_guess(filed, now), *_by_facts(filed, now)]
     return list(dict.fromkeys(_reasons(filed, now)))
 

@@ -3,7 +3,9 @@
 import math
 from dataclasses import replace
 
+import numpy as np
 import pytest
+from scipy import stats
 
 from bestofk.audits import audit_items, audit_summary
 from bestofk.data.records import Guess
@@ -207,3 +209,20 @@ def test_a_subset_beside_its_benchmark_counts_the_larger_in_either_order():
         for both in ("MBPP,MBPP+", "MBPP+,MBPP")
     ]
     assert [one.budget.n for one in audits] == [500, 500]
+
+
+def test_the_best_of_a_teams_many_tries_seldom_holds_against_one_equal_try():
+    def table(heron, finch, tries=500):
+        return f"team,accuracy,submissions\nheron,{heron:.4f},{tries}\nfinch,{finch:.4f},1"
+
+    noise = {"noise": {"se": 1.0}}
+    draws = 70 + np.random.default_rng(0).standard_normal((60, 501))
+    audits = [audit_of(table(row[1:].max(), row[0]), **noise) for row in draws]
+    assert sum(one.p_value < 0.05 for one in audits) > 20
+    assert (
+        stats.binomtest(sum(one.verdict == "holds" for one in audits), 60, 0.05, "greater").pvalue
+        > 0.05
+    )
+    assert audit_of(table(73.5, 70), **noise).withheld == "unlisted_tries"
+    assert audit_of(table(73.5, 70, tries=1), **noise).verdict == "holds"
+    assert audit_of(table(77, 70), **noise).verdict == "holds"
