@@ -36,6 +36,9 @@ def protocol(grounds: Grounds, audit: Figures) -> Iterator[Finding]:
     performance evaluation.
     """
     protocol = grounds.case.claim.protocol
+    if protocol is None and all(task.split == "train" for task in grounds.panel.tasks):
+        message = "The scores are on training data, where a lead may be no more than a closer fit."
+        yield Finding("biased_protocol", "warning", message, {"protocol": None})
     if protocol is None or protocol not in _BIASED:
         return
     measured = grounds.held is not None

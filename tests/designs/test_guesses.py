@@ -226,3 +226,10 @@ def test_the_best_of_a_teams_many_tries_seldom_holds_against_one_equal_try():
     assert audit_of(table(73.5, 70), **noise).withheld == "unlisted_tries"
     assert audit_of(table(73.5, 70, tries=1), **noise).verdict == "holds"
     assert audit_of(table(77, 70), **noise).verdict == "holds"
+
+
+def test_an_errors_skill_and_a_training_score_are_not_taken_at_face_value():
+    noise = {"noise": {"se": 0.1}}
+    assert audit_of(pair("RMSE skill vs persistence"), **noise).withheld == "assumed_direction"
+    assert finding(audit_of(pair("train/accuracy"), **noise), "biased_protocol")
+    assert not finding(audit_of(pair("test/accuracy"), **noise), "biased_protocol")
