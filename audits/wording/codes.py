@@ -29,7 +29,7 @@ CODES = {
         "The cells of the table give a different average.",
     ),
     "biased_protocol": Code(
-        "Tuning saw the evaluation data",
+        "Tuning or training saw the scored data",
         "Could you repeat the evaluation with the tuning kept apart from the data that is scored?",
         "Tuning on data that is later scored flatters the result.",
     ),
