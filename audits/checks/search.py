@@ -10,6 +10,7 @@ from bestofk.audits.formatting import and_list
 from bestofk.audits.result import Figures, Finding, Severity
 from bestofk.data.claims import Protocol
 from bestofk.data.vocabulary import words
+from bestofk.data.vocabulary.metrics import metric_kind
 
 _BIASED: dict[Protocol, str] = {
     "tuned_on_all_data": (
@@ -36,7 +37,11 @@ def protocol(grounds: Grounds, audit: Figures) -> Iterator[Finding]:
     performance evaluation.
     """
     protocol = grounds.case.claim.protocol
-    if protocol is None and all(task.split == "train" for task in grounds.panel.tasks):
+    on_training = (
+        one.split == "train" and (kind := metric_kind(one.metric)) and kind.name != "cost"
+        for one in grounds.panel.tasks
+    )
+    if protocol is None and all(on_training):
         message = "The scores are on training data, where a lead may be no more than a closer fit."
         yield Finding("biased_protocol", "warning", message, {"protocol": None})
     if protocol is None or protocol not in _BIASED:

@@ -128,8 +128,11 @@ def _has_an_odd_score(panel: Panel, column: ResolvedTask) -> bool:
         # A regret may well be 0, as may an error that was rounded.
         is_zero = least.value == 0 and kind.name != "cost" and rest[0].value > 20 * 10**-digits
         return bool(lower) and is_zero
-    is_fraction = (least.decimals or 0) > digits and 0 < least.value < 1 and rest[0].value > 5
-    return is_fraction and (bool(lower) or 100 * least.value > rest[0].value)
+    is_fraction = (
+        (least.decimals or 0) > max(digits, 1) and 0 < least.value < 1 and rest[0].value > 5
+    )
+    could_lead = bool(lower) or 100 * least.value > rest[-1].value
+    return is_fraction and could_lead and panel.claim.fitness.scale is None
 
 
 def _has_tiny_spreads(panel: Panel) -> bool:

@@ -69,11 +69,15 @@ def about_size(text: str) -> list[str]:
 
 def names_a_reference(name: str) -> bool:
     """Whether a row's name is that of a guesser, a person or a ceiling, which cannot win."""
-    return says("reference", re.sub(r"(?<=.)\(.*\)", "", name)) or name.lower().endswith("(oracle)")
+    return says("reference", _unbracketed(name)) or is_surely_a_reference(name)
 
 
 def is_surely_a_reference(name: str) -> bool:
-    return says("sure_reference", name) or name.lower().endswith("(oracle)")
+    return says("sure_reference", _unbracketed(name)) or name.lower().endswith("(oracle)")
+
+
+def _unbracketed(name: str) -> str:
+    return re.sub(r"(?<=.)\(.*\)", "", name)
 
 
 def candidate_rank(header: str) -> int | None:

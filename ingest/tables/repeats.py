@@ -61,9 +61,10 @@ def _with_folds_counted(table: Table) -> Table:
     """`cross_validate` gives a row a fold, unnumbered. A table of its means has one a name."""
     if len(table.headed("fold_time")) < 2 or table.headed(*REPEATS) or table.options.name_column:
         return table
-    own = [one for one in table.columns if one.says("fold_time") or one.heading.split]
+    measured = (one for one in table.columns if not one.says("train_size"))
+    own = [one for one in measured if one.says("fold_time") or one.heading.split]
     index = [one for one in table.columns[:1] if one.says("row_index") or not one.path]
-    index = [one for one in index if one.is_numeric]
+    index = [one for one in index if one.is_numeric and not one.has_fractions]
     labels = [one.texts for one in table.columns if one not in own + index]
     groups = rows_by(zip(table.sections, *labels, strict=True)).values()
     if min(map(len, groups)) < 2:
@@ -81,8 +82,9 @@ def _with_names_parted(table: Table) -> Table:
         if not all(map(ending.fullmatch, first.texts)) or any(one.says(entry) for one in others):
             continue
         names, ends = zip(*(ending.findall(text)[0] for text in first.texts), strict=True)
-        counts = Counter(names)
-        if len(counts) > 1 and min(counts.values()) > 1:
+        counts = Counter(name for name, _ in dict.fromkeys(zip(names, ends, strict=True)))
+        is_access = any(words.says("access", end) for end in ends)
+        if len(counts) > 1 and min(counts.values()) > 1 and not is_access:
             said = "runs" if entry == "run" else "one candidate"
             message = f"Names that differ only in their {title.lower()} were read as {said}"
             table.guess(f"{message}: {name_some(counts)}.", "--name-column")

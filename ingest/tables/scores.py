@@ -14,7 +14,6 @@ from bestofk.data.observations import Observation, mean_score
 from bestofk.data.prose import NUMBER_WORDS
 from bestofk.data.records import Floats, Score
 from bestofk.data.vocabulary import words
-from bestofk.data.vocabulary.metrics import metric_kind
 from bestofk.data.vocabulary.resolver import resolve
 from bestofk.ingest.cells import Cell
 from bestofk.ingest.tables.companions import widening
@@ -26,8 +25,6 @@ from bestofk.ingest.tables.table import Table, rows_by
 
 _Z95 = 1.959964
 _FEWEST_ITEMS = 20
-# More are those of training.
-_MOST_EPISODES = 1000
 _COUNT = rf"(\d{{1,4}}|{'|'.join(NUMBER_WORDS)})"
 _PLAIN = Cell(0)
 _SPREADS = ("stderr", "sd", "spread")
@@ -63,9 +60,6 @@ class ScoreReader:
         beside = " ".join(one.title for one in table.having(*_SPREADS, "run_count"))
         self.folds = self.folds or _fold_count(words.words(beside))
         self.are_folds = words.mentions("of_folds", beside)
-        self.has_episodes = not (given or words.mentions("runs", f"{text} {beside}")) and any(
-            words.mentions("episodes", one.title) for one in table.having("n")
-        )
         level = None if given else _INTERVAL_LEVEL.search(words.words(text))
         self.level = int(level[0]) if level else 95
         self.are_ranges = self.stated != "ci95" and words.mentions("run_range", text)
@@ -115,7 +109,7 @@ class ScoreReader:
             if series.beside or cell.spread or cell.aside or cell.interval:
                 score = self._with_noise(score, _in_row(series.beside, row), cell, asides)
             if (score.sd or score.stderr) and not (score.folds or self.repeats):
-                score = self._over_episodes(self._over_folds(score), series)
+                score = self._over_folds(score)
             yield score
 
     def _over_folds(self, score: Score) -> Score:
@@ -125,17 +119,6 @@ class ScoreReader:
             return score
         self.table.guess(WIDENED.message)
         return widened(replace(score, run_count=splits), splits, folds)
-
-    def _over_episodes(self, score: Score, series: Series) -> Score:
-        """Returns differ between episodes. A success rate with a small SD differs between runs."""
-        if not (self.has_episodes and score.sd and score.n) or score.run_count or score.stderr:
-            return score
-        kind = metric_kind(series.task.metric)
-        if not (1 < score.n <= _MOST_EPISODES and kind and kind.unbounded):
-            return score
-        self.table.guess("The SD was read as over episodes, not over runs.", "--plus-minus")
-        # An SD from a few episodes is itself unsure, which Student's t allows for.
-        return replace(score, sd=None, stderr=score.sd / math.sqrt(score.n) * _t95(score.n) / _Z95)
 
     def _asides_are_spreads(self, series: Series) -> bool:
         """A number in brackets may also be a rank, a gain or a second score."""
@@ -229,8 +212,10 @@ def _run_count(text: str) -> int | None:
 def _fold_count(text: str) -> int | None:
     """The folds behind the scores. Beside a number of seeds, they may only have done the tuning."""
     found = re.search(rf"\b{_COUNT} ?{words.expression('some_folds')}\b", text)
-    is_for_tuning = words.mentions("tuned_by_folds", text) and _run_count(text)
-    return None if not found or is_for_tuning else NUMBER_WORDS.get(found[1]) or int(found[1])
+    # Folds that were repeated an unknown number of times leave the count to the user.
+    if not found or words.mentions("tuning" if _run_count(text) else "repeated", text):
+        return None
+    return NUMBER_WORDS.get(found[1]) or int(found[1])
 
 
 def _in_row(columns: dict[str, Floats], row: int) -> dict[str, float]:

@@ -111,33 +111,21 @@ def test_samples_that_include_the_training_set_are_no_items(trained, n):
 
 
 @pytest.mark.parametrize(
-    "title", ["Over 5 seeds, tuned by 3-fold CV", "A 3-fold speed-up, over 5 seeds"]
+    "title",
+    [
+        "Over 5 seeds, tuned by 3-fold CV",
+        "Over 5 seeds, with 3-fold CV for tuning",
+        "At 8-fold acceleration, over 5 seeds",
+    ],
 )
 def test_folds_that_gave_no_scores_widen_nothing(title):
     first = read(f"# {title}\n{SPREADS}").scores[0]
     assert (first.sd, first.run_count) == (0.02, 5)
 
 
-def test_an_sd_beside_episodes_is_over_them():
-    first = read(table("mean_reward,std_reward,n_episodes", "251.3,60,100", "201.7,70,100")).scores[
-        0
-    ]
-    assert first.sd is None
-    assert first.stderr == pytest.approx(6 * stats.t.ppf(0.975, 99) / 1.959964)
-
-
-@pytest.mark.parametrize(
-    ("titles", "cells", "flags"),
-    [
-        ("reward,std,n_seeds,n_episodes", "0.8,0.02,5,100", {}),
-        ("reward,std_over_seeds,n_episodes", "0.8,0.02,100", {}),
-        ("reward,std,n_episodes", "0.8,0.02,100", {"plus_minus": "sd"}),
-        ("reward,std,n_episodes", "0.8,0.02,50000", {}),
-        ("success_rate,std,n_episodes", "0.8,0.02,100", {}),
-    ],
-)
-def test_an_sd_beside_episodes_may_still_be_over_runs(titles, cells, flags):
-    assert read(table(titles, cells, cells), **flags).scores[0].sd == 0.02
+def test_an_sd_beside_episodes_may_be_over_runs_and_is_not_narrowed():
+    cells = "251.3,60,100"
+    assert read(table("mean_reward,std_reward,n_episodes", cells, cells)).scores[0].sd == 60
 
 
 @pytest.mark.parametrize(

@@ -15,6 +15,7 @@ DESCRIBED = (
     ";count,10.0,10.0;mean,0.852,0.883;std,0.020,0.020;min,0.81,0.84;50%,0.85,0.88;max,0.9,0.92"
 )
 REPORT = ",precision,recall,support;cat,0.9,0.8,50;dog,0.7,0.6,50;macro avg,0.8,0.7,100"
+REPORT += ";weighted avg,0.8,0.7,100"
 
 
 @pytest.mark.parametrize("header", [",heron,finch", ",heron_acc,finch_acc"])
@@ -66,6 +67,10 @@ def test_the_name_of_a_pivots_index_is_no_candidate():
         ("run,acc;a_train,0.99;a_test,0.7;b_train,0.9;b_test,0.8", {"train acc", "test acc"}),
         (",acc;train,0.99;test,0.8", {"train acc", "test acc"}),
         ("model,before,after;a,0.81,0.83;b,0.6,0.9", {"before", "after"}),
+        (
+            "model,seed,acc;a training,1,0.9;a training,2,0.8;b training,1,0.7;b training,2,0.6",
+            {"acc"},
+        ),
         ("run,acc;self_train,0.9;co_train,0.7;tri_train,0.8", {"acc"}),
     ],
 )
@@ -78,13 +83,16 @@ def test_splits_statistics_and_stages_are_kept_apart(text, metrics):
     [
         ("xgb/rf,0.798", False),
         ("xgb - rf,-0.79", False),
-        ("xgb_std,0.18", False),
+        ("xgb_std,0.18;rf_std,0.2", False),
         ("Reduction,0.79", False),
         ("% change,-20.2", False),
-        ("Optimal,1.05", False),
-        ("Real data,1.05", False),
+        ("Best possible,1.05", False),
+        ("Human expert (best),1.05;Non-expert,5", False),
+        ("Optimal (ours),1.05", True),
+        ("Change of basis,1.05", True),
+        ("Weighted avg,1.05", True),
         ("xgb/rf,3.01", True),
-        ("xgb (SE),3.01", True),
+        ("xgb (SE),1.01", True),
         ("Optimal transport,3.01", True),
     ],
 )
@@ -99,7 +107,7 @@ def test_gt_is_a_recording_only_beside_opinion_scores(metric, winner):
 
 @pytest.mark.parametrize(
     ("setting", "withheld"),
-    [("dataset", "mixed_boards"), ("fold", "mixed_boards"), ("train_dataset", None)],
+    [("dataset", "mixed_boards"), ("fold", "mixed_boards"), ("train_dataset", None), ("env", None)],
 )
 def test_a_trackers_runs_on_other_data_do_not_hold(setting, withheld):
     text = f"run_id,metrics.accuracy,params.{setting};a1,0.981,x;a2,0.552,y;a3,0.853,y"
@@ -147,6 +155,7 @@ def test_rows_under_easier_tests_do_not_hold(titles, withheld):
         ("error rate", "18.2 11.0 0.253", "odd_score"),
         ("accuracy", "81.2 70.0 0.883", "odd_score"),
         ("accuracy", "81.2 70.0 0.9", None),
+        ("accuracy", "81.2 44.0 0.68", None),
         ("mean_error", "0.451 0.021 -0.992", "odd_score"),
         ("NLL", "0.451 0.021 -0.992", None),
         ("regret", "3.12 2.51 0.00", None),
@@ -173,7 +182,8 @@ def test_a_placeholder_or_another_unit_withholds(metric, scores, withheld):
         ("rmse_return", True),
         ("error top-1", True),
         ("Recall@1 error", True),
-        ("AIC", True),
+        ("WAIC", True),
+        ("BiC", None),
         ("mse_r2", None),
         ("inverse_rmse", None),
         ("acc_rank_mean", None),

@@ -24,7 +24,7 @@ _NEVER_SCORES = re.compile(
     r"beta\d?|gamma|lambda|eps|epsilon|threshold|margin|smoothing|temperature|scale|factor|seed|"
     r"batch|size|split|patience|delta|epochs?|steps?|iters?|iterations?|count|num|params?|"
     r"(?:run|wall)?time|timestamp|duration|seconds?|secs?|latency|flos|flops|mem|memory|mb|gb|"
-    r"(?:top|dropout).p|accumulation|mixed|cfg|config|args|interval|freq|std)(?![a-z])"
+    r"(?:top|dropout).p|accumulation|mixed|cfg|config|args|interval|freq|std$)(?![a-z])"
 )
 _SCORE_WORD = re.compile(r"(?<![a-z])(?:scores?|metrics?|objective|fitness)(?![a-z])")
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z][a-z])")

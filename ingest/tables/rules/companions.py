@@ -96,7 +96,7 @@ def _counts_runs(column: Column, left: Column) -> bool:
     if not (column.says("maybe_run_count") or last in ("n", "count")):
         return False
     titles = [one.title for one in column.table.columns]
-    has_sd = any(words.mentions(entry, title) for title in titles for entry in ("sd", "stderr"))
+    has_sd = any(words.mentions(entry, title) for title in titles for entry in ("sd", "sem"))
     most = _MOST_RUNS if words.mentions("sd", left.title) else _USUAL_RUNS * has_sd
     return max(column.values, default=1) <= most
 

@@ -19,9 +19,12 @@ def derived_rows(table: Table) -> dict[int, tuple[RowRole, str]]:
         return {}
     labels, cells = [text.lower() for text in names[0].texts], map(any_cell, scores[0].texts)
     values = {label: cell.value for label, cell in zip(labels, cells, strict=True) if cell}
+    has_spreads = any(cell.spread for cell in scores[0].cells)
+    spreads = [] if has_spreads else list(filter(_OF_ONE.fullmatch, labels))
     found: dict[int, tuple[RowRole, str]] = {}
     for row, label in enumerate(labels):
-        own, two, one = values.get(label), _OF_TWO.fullmatch(label), _OF_ONE.fullmatch(label)
+        own, two = values.get(label), _OF_TWO.fullmatch(label)
+        one = len(spreads) > 1 and _OF_ONE.fullmatch(label)
         if own and two and (a := values.get(two[1])) and (b := values.get(two[2])):
             if min(abs(own - a + b), abs(own - a / b)) < min(abs(own - a), abs(own - b)) / 10:
                 found[row] = "note", "it compares two other rows"

@@ -89,7 +89,7 @@ def _corner(table: Table, labels: Sequence[Column], across: Sequence[Column]) ->
 def _reports(table: Table, labels: Sequence[Column], across: Sequence[Column]) -> _Votes:
     """The rows of `describe()` and of a classification report are no rivals of each other."""
     (side, *others), headings = labels, [one.heading for one in across]
-    has_classes = any(words.says("over_classes", text) for text in side.sample)
+    has_classes = sum(words.says("over_classes", text) for text in set(side.sample)) > 1
     is_described = side.is_statistics and (not side.path or "count" in side.sample)
     is_alone = not others and side.variety == table.height
     if not (table.is_board and is_alone and (has_classes or is_described)):

@@ -69,7 +69,7 @@ def splits_and_statistics(table: Table) -> Iterator[Vote]:
     for column in table.having("name", "setting") if table.is_board else ():
         if column.role == "name" and _lists_splits(column):
             yield Vote(column, "split", LABEL + 0.75, "it lists splits")
-        elif column.role == "setting" and column.is_statistics:
+        elif column.role == "setting" and column.is_statistics and column.says("over_statistics"):
             # A split's label is put before the metric's.
             role = "split" if table.having("metric") else "metric"
             yield Vote(column, role, HEADER + 0.5, "it lists statistics")
