@@ -32,7 +32,7 @@ _SETTLED_BY: dict[str | None, str] = {
     "assumed_layout": "--candidates-in",
     "mixed_boards": "--where, or a --baseline that was scored on the same data",
     "odd_score": "--winner or --scale if the scores are right, else --reference for that row",
-    "unlisted_tries": "--baseline, for a test that allows for them",
+    "unlisted_tries": "--baseline, whose test allows for those tries",
     "spread_unit": "spreads in percent, or --plus-minus if they are so already",
     "unknown_runs": "--runs",
 }
