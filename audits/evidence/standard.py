@@ -116,6 +116,12 @@ class Evidence:
         return None if np.isnan(fewer) else int(fewer)
 
     @property
+    def own_tries(self) -> int:
+        """The tries on these items that the winner's row is the best of."""
+        tries = () if self.contest.chosen_on == "validation" else self.contest.doubts.tries
+        return tries[self.source[self.winner]] if tries else 1
+
+    @property
     def is_adaptive(self) -> bool:
         return self.contest.adaptive and self.contest.chosen_on != "validation"
 

@@ -136,11 +136,9 @@ class Ruling:
         if evidence.is_adaptive and not test.holds(adaptive_tries(evidence, k)):
             return "adaptive_search"
         # Testing the leader against listed rivals is valid only if no unlisted try lies between.
-        tries = evidence.contest.doubts.tries
-        if tries and test.null.two_sided and evidence.contest.chosen_on != "validation":
-            own = tries[evidence.source[evidence.winner]]
-            if own > 1 and not replace(test, null=MaxNull()).holds(own):
-                return "unlisted_tries"
+        own = evidence.own_tries
+        if own > 1 and test.null.two_sided and not replace(test, null=MaxNull()).holds(own):
+            return "unlisted_tries"
         as_wrong = lead_with_missing_as_wrong(evidence)
         return "missing_items" if as_wrong is not None and as_wrong <= test.margin else None
 

@@ -55,21 +55,22 @@ def winner_inflation(model: Model, constants: Calibration) -> Simulated:
 
 
 def first_round_inflation(evidence: Evidence) -> float:
-    """In points, where the rows are the finalists of a later round; otherwise 0.
+    """In points, where the rows are finalists, or each the best of its own tries; otherwise 0.
 
-    Gaps between rows scored afresh say nothing of how crowded the first round's top was. The items
+    Gaps between such rows say nothing of how crowded the first round's top was. The items
     were the same, so their luck stayed: estimate it from the winner's score and k alone.
     """
     contest, winner = evidence.contest, evidence.winner
     finalists = contest.stages and len(evidence.search) <= contest.stages[-1].k < evidence.k
-    if not (finalists and evidence.item_se[winner]):
+    k = evidence.k if finalists else evidence.own_tries
+    if k == 1 or not evidence.item_se[winner]:
         return 0.0
     alone = Contest(
         evidence="summary",
         names=("",),
         scores=contest.scores[evidence.source[[winner]]],
         is_baseline=np.array([False]),
-        k=evidence.k,
+        k=k,
         n=evidence.n,
         proportion=contest.proportion,
         item_se=np.array([evidence.units.points(evidence.item_se[winner])]),

@@ -22,7 +22,10 @@ def list_inputs(ruling: Ruling, figures: Figures, own: tuple[Input, ...]) -> tup
     if ruling.model:
         found.append(_correlation(ruling.model))
     if (first_round := first_round_inflation(evidence)) and first_round == figures.inflation:
-        note = "The rows are a later stage's finalists, so inflation rests on k and not their gaps."
+        rows = (
+            "each the best of its tries" if evidence.own_tries > 1 else "a later stage's finalists"
+        )
+        note = f"The rows are {rows}, so inflation rests on k and not their gaps."
         found.append(Input("unlisted rows", "the usual spread", "assumed", note))
     own = own if ruling.model else tuple(one for one in own if one.name != "se")
     return tuple({entry.name: entry for entry in (*found, *own)}.values())

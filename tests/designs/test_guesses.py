@@ -224,6 +224,10 @@ def test_the_best_of_a_teams_many_tries_seldom_holds_against_one_equal_try():
         > 0.05
     )
     assert audit_of(table(73.5, 70), **noise).withheld == "unlisted_tries"
+    alone = audit_summary(73.5, k=500, se=1.0, scale="percent").inflation
+    assert audit_of(table(73.5, 70), **noise).inflation == pytest.approx(alone)
+    honest = audit_of(table(73.5, 70), **noise, search={"chosen_on": "validation"})
+    assert honest.verdict == "holds"
     assert audit_of(table(73.5, 70, tries=1), **noise).verdict == "holds"
     assert audit_of(table(77, 70), **noise).verdict == "holds"
 

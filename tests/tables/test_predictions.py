@@ -40,6 +40,11 @@ def test_predictions_are_marked_against_the_answers(classes):
     assert means(read(csv("model,id,label,prediction", rows))) == pytest.approx(ACCURACY)
 
 
+def test_a_trailing_separator_is_no_column_of_scores():
+    rows = ((*row, "") for row in predicted("ABCD"))
+    assert means(read(csv("id,label,pred_heron,pred_finch,", rows))) == pytest.approx(ACCURACY)
+
+
 def test_a_large_file_is_marked_too():
     content = csv("id,y_true,pred_heron,pred_finch", predicted("01", 90_000))
     assert means(read_documents([document(content)], ReadOptions())) == pytest.approx(ACCURACY)

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from statistics import StatisticsError, correlation
+from unicodedata import normalize
 
 from bestofk.data.errors import name_some
 from bestofk.data.names import fold
@@ -26,7 +27,7 @@ _Meaning = float | str
 
 def _meaning(text: str) -> _Meaning:
     """`1`, `1.0` and `True` are one answer, as are `(A)` and `a`."""
-    typed = "" if is_missing(text) else text.strip().casefold()
+    typed = "" if is_missing(text) else normalize("NFKC", text).strip().casefold()
     cell = any_cell(typed) if is_number(typed) else None
     return cell.value if cell else TRUTH.get(typed, typed.strip("().") or typed)
 
@@ -76,7 +77,9 @@ def _sides(table: Table) -> tuple[list[Column], list[Column]]:
     if has_scores or is_given or any(table.is_wanted(one.leaf) for one in columns):
         return [], []
     aside = ("answer", "no_item", "bare_id", "item_attribute", "confidence")
-    others = [one for one in table.having("score", "setting") if not one.says(*aside)]
+    others = [
+        one for one in table.having("score", "setting") if one.sample and not one.says(*aside)
+    ]
     return [one for one in columns if one.says("answer")], others
 
 
