@@ -1,8 +1,8 @@
 """What a column's header, or a caption, says of the task, the metric and its direction."""
 
 import re
-from collections import Counter
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import get_args
@@ -21,6 +21,7 @@ _SIZE = re.compile(r"\(?\b[nN] ?= ?(\d[\d,]*\d|\d)\)?")
 _SHOTS = re.compile(
     rf"[ ,]*\(?\b{words.expression('some_shots')}\b(?! learning)(?:,? CoT)?\)?", re.I
 )
+JOINERS = " _-/.:,()[]"
 _BRACKETS = re.compile(r" ?[(\[]([^()\[\]]*)[)\]]")
 _SCORE = re.compile(r"(?<![a-z])scores?(?![a-z])", re.I)
 _NOISE = re.compile(r" ?\([^()]*±[^()]*\)")
@@ -75,6 +76,20 @@ def metric_span(text: str, context: str = "") -> tuple[int, int] | None:
     if all(kind.everyday for kind, _, _ in mentions) and not (is_last or is_plain):
         return None
     return mentions[0][1], mentions[-1][2]
+
+
+def name_and_metric(title: str, start: int, end: int) -> tuple[str, str]:
+    """The two parts of `Ours F1` or `acc_svm`, from the span of its metric."""
+    name, metric = (title[:start], title[start:]) if start else (title[end:], title[:end])
+    return name.strip(JOINERS), metric
+
+
+def share_their_metrics(parts: Iterable[tuple[str, str]]) -> bool:
+    """Whether there are several names, and each comes with the same metrics."""
+    metrics = defaultdict(set)
+    for name, metric in parts:
+        metrics[name].add(metric)
+    return len(metrics) > 1 and len(set(map(frozenset, metrics.values()))) == 1
 
 
 @lru_cache(maxsize=4096)

@@ -1,14 +1,14 @@
 """Runs and folds that are laid out across the page, restated as one row each."""
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from bestofk.data.errors import name_some
 from bestofk.data.vocabulary import words
 from bestofk.data.vocabulary.benchmarks import find_benchmark
-from bestofk.ingest.tables.headings import metric_span
+from bestofk.ingest.tables.headings import metric_span, name_and_metric, share_their_metrics
 from bestofk.ingest.tables.rules.labels import share_of_models
 from bestofk.ingest.tables.rules.runs import REPEATS
 from bestofk.ingest.tables.table import Column, Table, rows_by
@@ -16,7 +16,6 @@ from bestofk.ingest.tables.table import Column, Table, rows_by
 _NUMBERED = re.compile(r"(?<![a-z])(fold|split|rep(?:eat|etition)?)[ _=.-]?(\d+)", re.IGNORECASE)
 _SEEDED = re.compile(r"(.+?)[ _/,(-]+seed[ _=-]?(\d+)\)?", re.IGNORECASE)
 _ON_A_SPLIT = re.compile(rf"(.+?)[ _/,(-]+({words.expression('split')})\)?", re.IGNORECASE)
-_JOINERS = " _-/.:,()[]"
 _MOST_LABELS = 30
 _ERRORS = ("sd", "stderr", "interval")
 
@@ -184,23 +183,20 @@ def _names_a_candidate(title: str) -> bool:
 
 def _candidates_and_metrics(across: Sequence[Column]) -> dict[Column, dict[str, str]]:
     """The parts of `Ours F1` and `acc_svm`, where several names each have the same metrics."""
-    labels, metrics = {}, defaultdict(list)
+    parts = {}
     for column in across:
-        title = column.title
-        start, end = metric_span(title, column.table.context) or (0, len(title))
-        name, metric = (title[:start], title[start:]) if start else (title[end:], title[:end])
-        name = name.strip(_JOINERS)
+        span = metric_span(column.title, column.table.context) or (0, len(column.title))
+        name, _ = parts[column] = name_and_metric(column.title, *span)
         is_a_score = words.mentions("no_task", name) or find_benchmark(name)
         if not name or is_a_score or column.table.is_wanted(column.label):
             return {}
-        labels[column] = {"Candidate": name, "Metric": metric}
-        metrics[name].append(metric)
-    if len(metrics) < 2 or len(set(map(frozenset, metrics.values()))) > 1:
+    if not share_their_metrics(parts.values()):
         return {}
     # With a column each, candidates go by their whole headers, as they do in any turned table.
-    are_single = len(metrics) == len(across)
+    are_single = len({name for name, _ in parts.values()}) == len(across)
     return {
-        one: own | {"Candidate": one.label} if are_single else own for one, own in labels.items()
+        one: {"Candidate": one.label if are_single else name, "Metric": metric}
+        for one, (name, metric) in parts.items()
     }
 
 

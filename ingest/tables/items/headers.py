@@ -1,18 +1,22 @@
 """What the headers of a table with an item in each row name: candidates, metrics or both."""
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from typing import NamedTuple
 
 from bestofk.data.errors import name_some
 from bestofk.data.records import UNNAMED_METRIC
 from bestofk.data.vocabulary import words
 from bestofk.data.vocabulary.metrics import metric_kind
-from bestofk.ingest.tables.headings import metric_span
+from bestofk.ingest.tables.headings import (
+    JOINERS,
+    metric_span,
+    name_and_metric,
+    share_their_metrics,
+)
 from bestofk.ingest.tables.rules.items import is_binary, is_headed_as_score
 from bestofk.ingest.tables.table import Column, Table
 
-_JOINERS = " _-/.:,()[]"
 _NUMBERED_RUN = re.compile(r"(.+?)[ _/,(-]+(?:seed|run)[ _=-]?(\d+)\)?", re.IGNORECASE)
 _MOST_COLUMNS = 200
 
@@ -97,9 +101,9 @@ def _parted(column: Column) -> Header:
     title = column.leaf
     ends = [*re.finditer(r"[^\W_]+$", title), *re.finditer(r"^[^\W_]+", title)]
     worded = next((one.span() for one in ends if _names_a_measure(one[0])), (0, 0))
-    start, end = (0, len(title)) if column.says("outcome") else metric_span(title) or worded
-    name, metric = (title[:start], title[start:]) if start else (title[end:], title[:end])
-    return Header(name.strip(_JOINERS), metric.strip(_JOINERS))
+    span = (0, len(title)) if column.says("outcome") else metric_span(title) or worded
+    name, metric = name_and_metric(title, *span)
+    return Header(name, metric.strip(JOINERS))
 
 
 def _names_a_measure(word: str) -> bool:
@@ -114,9 +118,7 @@ def _is_only_a_metric(column: Column) -> bool:
 
 def _candidates_and_metrics(columns: list[Column]) -> list[Header]:
     """Empty unless several names each have the same metrics."""
-    parted, metrics = list(map(_parted, columns)), defaultdict(set)
-    for one in parted:
-        metrics[one.candidate].add(one.metric)
+    parted = list(map(_parted, columns))
     are_whole = len({one for one in parted if one.candidate and one.metric}) == len(parted)
-    are_alike = len(metrics) > 1 and len(set(map(frozenset, metrics.values()))) == 1
+    are_alike = share_their_metrics((one.candidate, one.metric) for one in parted)
     return parted if are_whole and are_alike and not any(map(_is_only_a_metric, columns)) else []
