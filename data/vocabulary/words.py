@@ -69,15 +69,15 @@ def about_size(text: str) -> list[str]:
 
 def names_a_reference(name: str) -> bool:
     """Whether a row's name is that of a guesser, a person or a ceiling, which cannot win."""
-    return says("reference", _unbracketed(name)) or is_surely_a_reference(name)
+    return _names_one_of("reference", name)
 
 
 def is_surely_a_reference(name: str) -> bool:
-    return says("sure_reference", _unbracketed(name)) or name.lower().endswith("(oracle)")
+    return _names_one_of("sure_reference", name)
 
 
-def _unbracketed(name: str) -> str:
-    return re.sub(r"(?<=.)\(.*\)", "", name)
+def _names_one_of(entry: str, name: str) -> bool:
+    return says(entry, re.sub(r"(?<=.)\(.*\)", "", name)) or name.lower().endswith("(oracle)")
 
 
 def candidate_rank(header: str) -> int | None:

@@ -63,8 +63,8 @@ def _parting_setting(trials: Sequence[Trial]) -> str | None:
     """A tracker's project often holds runs on several data sets or folds, which are no rivals."""
     for label in dict.fromkeys(label for trial in trials for label in trial.attributes):
         own = re.sub(r"^params?_|^(?:config|params|tags)[./]|[./]name$", "", label)
-        values = {fold(trial.attributes[label]) for trial in trials if label in trial.attributes}
-        if words.says("other_data", own) and len(values) > 1:
+        values = (fold(trial.attributes[label]) for trial in trials if label in trial.attributes)
+        if words.says("other_data", own) and len(set(values)) > 1:
             return label
     return None
 

@@ -70,10 +70,11 @@ def doubt_odd_scores(table: Table, matrix: ItemScores) -> None:
     signs = []
     for code in _FAILURE_CODES:
         has_code = (tops == code) | (lows == code)
-        rest = values[(values != code) & ~np.isnan(values)] if has_code.any() else np.empty(0)
         # Where everybody has it, or a rival's scores are all 0, -1 is a loss.
-        is_a_loss = code == -1 and not (tops[~has_code] > 0).any()
-        if rest.size > values.size / 2 and 0 <= rest.min() <= rest.max() <= 10 and not is_a_loss:
+        if not has_code.any() or (code == -1 and not (tops[~has_code] > 0).any()):
+            continue
+        rest = values[(values != code) & ~np.isnan(values)]
+        if rest.size > values.size / 2 and 0 <= rest.min() <= rest.max() <= 10:
             name = matrix.candidates[int(has_code.argmax())]
             signs.append(f"{name!r} has scores of {code}, which may mark failures")
     if small.any() and large.any() and (small | large).all() and len(matrix.items) > 20:

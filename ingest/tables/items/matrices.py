@@ -167,6 +167,7 @@ def _wide(table: Table, part: Loaded, headers: Sequence[Header]) -> Iterator[Ite
     if by_row:
         metric, values = table.options.metric or UNNAMED_METRIC, np.ascontiguousarray(part.values)
         yield ItemScores("", metric, _numbered(table, rows), tuple(items), values)
+        return
     clusters, groups = _of_items(table, part, "cluster"), _segments(table, part)
     for (metric, run), places in rows_by((one.metric, one.run) for one in headers).items():
         names = _numbered(table, [headers[at].candidate for at in places])

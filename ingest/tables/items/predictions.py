@@ -85,12 +85,13 @@ def _sides(table: Table) -> tuple[list[Column], list[Column]]:
 
 def holds_predictions(table: Table) -> bool:
     """Whether a table is plainly of predictions, although nobody said so."""
+    if table.height <= _FEWEST_ROWS or not any(
+        one.says("answer") for one in table.columns[:_MOST_COLUMNS]
+    ):
+        return False
     answers, others = _sides(table)
-    names = [one for one in others if one.says("candidate")]
-    if (
-        not answers
-        or table.height <= _FEWEST_ROWS
-        or any(2 * one.variety > table.height for one in names)
+    if not answers or any(
+        2 * one.variety > table.height for one in others if one.says("candidate")
     ):
         return False
     has_items = table.headed("item", "bare_id")
