@@ -171,8 +171,8 @@ def _rows_as_one(results: Results, options: ReadOptions) -> Results | None:
             stated = list(map(_as_metric, stated))
         matrices = [
             item_scores(task.key, {name: values}, run=run)
-            for task, read in zip(stated, results.tasks, strict=True)
-            for run, values in _item_values(by_task[read.key]).items()
+            for task, printed in zip(stated, results.tasks, strict=True)
+            for run, values in _item_values(by_task[printed.key]).items()
         ]
         read = results_of_items(results.format, matrices, stated, name)
         return replace(read, sources=results.sources, guesses=(guess,))

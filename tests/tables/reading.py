@@ -10,6 +10,10 @@ from bestofk.ingest.tables.items import read_items
 from bestofk.ingest.tables.understanding import understand
 
 
+def csv(header, rows):
+    return "".join(f"{line}\n" for line in (header, *(",".join(map(str, row)) for row in rows)))
+
+
 def document(content, name="table"):
     return Document(name, name, content.encode() if isinstance(content, str) else content)
 

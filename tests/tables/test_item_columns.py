@@ -2,8 +2,7 @@
 
 import pytest
 
-from tests.tables.reading import guessed, read, refusal
-from tests.tables.test_predictions import csv
+from tests.tables.reading import csv, guessed, read, refusal
 
 ITEMS = range(120)
 # 30 of the 120 items for the first, and 60 for the second.

@@ -5,7 +5,7 @@ import pytest
 from bestofk.data.options import ReadOptions
 from bestofk.data.plans import TablePlan
 from bestofk.ingest.reading import read_documents
-from tests.tables.reading import document, guessed, read, refusal
+from tests.tables.reading import csv, document, guessed, read, refusal
 
 ACCURACY = {"heron": 54 / 60, "finch": 40 / 60}
 MISSES = {"heron": 10, "finch": 3}
@@ -16,10 +16,6 @@ def predicted(classes, count=60):
     for at in range(count):
         wrong = [at % every == 0 for every in MISSES.values()]
         yield f"q{at}", *(classes[(at + off) % len(classes)] for off in (0, *wrong))
-
-
-def csv(header, rows):
-    return "".join(f"{line}\n" for line in (header, *(",".join(map(str, row)) for row in rows)))
 
 
 def means(results):

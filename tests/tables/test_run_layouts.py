@@ -7,15 +7,11 @@ import pytest
 from scipy import stats
 
 from bestofk.data.plans import TablePlan
-from tests.tables.reading import guessed, names, read, refusal
+from tests.tables.reading import csv, guessed, names, read, refusal
 
 RUNS = {"heron": (82.21, 82.49, 82.2, 81.22), "finch": (81.36, 80.57, 81.46, 81.29)}
 SEEDS = (11, 22, 33, 44)
 CELLS = [(name, *run) for name in RUNS for run in zip(SEEDS, RUNS[name], strict=True)]
-
-
-def csv(header, rows):
-    return "".join(f"{line}\n" for line in (header, *(",".join(map(str, row)) for row in rows)))
 
 
 def long(*more):

@@ -36,17 +36,14 @@ def counts_out_of_totals(table: Table) -> Iterator[Vote]:
 def as_shares(
     table: Table, rows: Iterable[tuple[int, Sequence[str]]]
 ) -> Iterator[tuple[int, Sequence[str]]]:
-    (total,), count, decimal = (
-        table.having("total"),
-        table.having("score")[0],
-        table.options.decimal,
-    )
+    count, total = table.having("score")[0], table.having("total")[0]
+    decimal = table.options.decimal or "."
     for number, row in rows:
-        part, whole = (parse_cell(row[one.index].strip(), decimal or ".") for one in (count, total))
+        part, whole = (parse_cell(row[one.index].strip(), decimal) for one in (count, total))
         if part:
             # The loader refuses the words, and names their place.
             share = f"{row[count.index]} out of {row[total.index] or 'nothing'}"
             if whole and 0 <= part.value <= whole.value:
                 share = repr(part.value / whole.value) if whole.value else ""
-            row = [*row[: count.index], share.replace(".", decimal or "."), *row[count.index + 1 :]]
+            row = [*row[: count.index], share.replace(".", decimal), *row[count.index + 1 :]]
         yield number, row

@@ -13,6 +13,7 @@ from bestofk.ingest.tables.table import Column, Table
 
 # On fewer items, one candidate may be the best of the others by chance.
 _FEWEST_ITEMS = 50
+_MOST_COLUMNS = 50
 
 
 def beside_a_wide_table(table: Table) -> Iterator[Vote]:
@@ -44,7 +45,7 @@ def _describes_items(column: Column) -> bool:
 
 def _made_of_the_others(columns: Sequence[Column]) -> list[Column]:
     """A last column that is the best, sum or mean of those before it, or a difference of two."""
-    if not 2 < len(columns) < _FEWEST_ITEMS <= len(columns[0].texts):
+    if not 2 < len(columns) < _MOST_COLUMNS or len(columns[0].texts) < _FEWEST_ITEMS:
         return []
     cells = [list(map(any_cell, one.texts)) for one in columns]
     values = np.array([[cell.value if cell else np.nan for cell in own] for own in cells])
